@@ -1,132 +1,87 @@
-"""The `kernelcourse` command."""
+"""The `kernelcourse` command. It reads arguments and prints results, and the work is elsewhere."""
 
-import argparse
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
-from kernelcourse.exercises.catalogue import all_exercises, read_folders
+import click
+
+from kernelcourse.exercises.catalogue import BANK, all_exercises, read_folders
 from kernelcourse.exercises.feedback import say
 from kernelcourse.exercises.source import Exercise
 from kernelcourse.exercises.verification import problems_of
 from kernelcourse.wording import counted
 
 LISTED = ("id", "chapter", "title", "points", "difficulty", "auto")
+PATH = click.Path(path_type=Path)
+id_column = click.option("--id-column", help="The column that identifies a student.")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = _parser().parse_args(arguments)
     try:
-        return options.run(options) or 0
+        return kernelcourse.main(arguments, "kernelcourse", standalone_mode=False) or 0
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
     except (ValueError, OSError) as error:
         print(f"kernelcourse: {error}", file=sys.stderr)
     except ModuleNotFoundError as error:
         extra = "pdf" if error.name in ("playwright", "pypdf", "bs4") else "book"
         print(f"kernelcourse: This needs {error.name}, from the extra [{extra}].", file=sys.stderr)
-    except KeyboardInterrupt:
-        print("\nkernelcourse: Stopped. Run the same command to go on.", file=sys.stderr)
+    except click.Abort:
+        print("kernelcourse: Stopped. Run the same command to go on.", file=sys.stderr)
         return 130
     return 1
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="kernelcourse")
-    commands = parser.add_subparsers(required=True, metavar="command")
-
-    init = commands.add_parser("init", help="copy the course into a folder. It overwrites nothing")
-    init.add_argument("folder", type=Path)
-    init.set_defaults(run=_init)
-
-    pdf = commands.add_parser("pdf", help="print a course that has been built")
-    pdf.add_argument("folder", type=Path, nargs="?", default=Path(), help="(default: this one)")
-    pdf.add_argument("-o", "--output", type=Path, help="(default: _build/book.pdf in the folder)")
-    pdf.set_defaults(run=_pdf)
-
-    exercises = commands.add_parser("exercises", help="list the exercises, or test them")
-    exercises.add_argument("--chapter", type=int, metavar="NN", help="only those of this chapter")
-    exercises.add_argument("--folder", type=Path, help="your own exercises, not the book's")
-    output = exercises.add_mutually_exclusive_group()
-    output.add_argument("--json", action="store_true", help="print a list of objects")
-    output.add_argument(
-        "--verify", action="store_true", help="test each solution, starter and wrong answer"
-    )
-    exercises.set_defaults(run=_exercises)
-
-    practice = commands.add_parser("practice", help="write the practice notebooks that are missing")
-    practice.add_argument("folder", type=Path, help="where to put them, such as book/practice")
-    practice.set_defaults(run=_practice)
-
-    assign = commands.add_parser("assign", help="make a hand-out from a list of exercises")
-    assign.add_argument("plan", type=Path, help="a YAML file with `title` and `exercises`")
-    assign.add_argument("-o", "--output", type=Path, help="the folder (default: the plan's name)")
-    assign.add_argument("--roster", type=Path, help="a CSV file of the class, such as a gradebook")
-    assign.add_argument("--login-column", help="the roster's column that students will type")
-
-    grade = commands.add_parser("grade", help="mark submissions. This runs their code: no sandbox")
-    grade.add_argument("assignment", type=Path, help="the folder that assign wrote")
-    grade.add_argument("submissions", type=Path, nargs="*", help="zips, folders or files to add")
-    grade.add_argument(
-        "--regrade", nargs="*", metavar="STUDENT", help="run only these again or, with none, all"
-    )
-    grade.add_argument(
-        "--pick",
-        action="append",
-        default=[],
-        metavar="STUDENT=N",
-        help="count this student's Nth submission, or with =latest the latest",
-    )
-    grade.add_argument("--jobs", type=int, help="notebooks to run at once (default: one a core)")
-
-    export = commands.add_parser("export", help="fill in an LMS's file, and pack the feedback")
-    export.add_argument("assignment", type=Path, help="the folder that assign wrote")
-    lms = export.add_mutually_exclusive_group(required=True)
-    lms.add_argument("--canvas", type=Path, metavar="CSV", help="the gradebook that Canvas exports")
-    lms.add_argument("--moodle", type=Path, metavar="CSV", help="Moodle's grading worksheet")
-    export.add_argument("-o", "--output", type=Path, help="(default: upload.csv in the folder)")
-    export.add_argument("--column", help="the column to put the marks in")
-    export.add_argument("--scale", action="store_true", help="scale marks to the column's maximum")
-
-    for command in (assign, export):
-        command.add_argument("--id-column", help="the column that identifies a student")
-    for name, command in {"assign": assign, "grade": grade, "export": export}.items():
-        command.add_argument("--encoding", help="of a CSV file that is not Unicode, such as cp1250")
-        command.set_defaults(run=_classroom, command=name)
-    return parser
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="kernelcourse", message="%(prog)s %(version)s")
+def kernelcourse() -> None:
+    """Make a course from the book, and set and grade its homework."""
 
 
-def _init(options: argparse.Namespace) -> None:
+@kernelcourse.command()
+@click.argument("folder", type=PATH)
+def init(folder: Path) -> None:
+    """Copy the course into a folder. It overwrites nothing."""
     from kernelcourse.publishing.init import write_course
 
-    are_new = [is_new for _, is_new in write_course(options.folder)]
-    _report_written(are_new, "file", options.folder)
-    folder = f'"{options.folder}"' if " " in str(options.folder) else options.folder
-    say(f"To build the site:    jupyter-book build {folder}")
-    say(f"To run the chapters:  jupyter lab {folder}")
+    _report_written([is_new for _, is_new in write_course(folder)], "file", folder)
+    name = f'"{folder}"' if " " in str(folder) else folder
+    say(f"To build the site:    jupyter-book build {name}")
+    say(f"To run the chapters:  jupyter lab {name}")
 
 
-def _pdf(options: argparse.Namespace) -> None:
+@kernelcourse.command()
+@click.argument("folder", type=PATH, default=".")
+@click.option("-o", "--output", type=PATH, help="By default, _build/book.pdf in the folder.")
+def pdf(folder: Path, output: Path | None) -> None:
+    """Print a course that has been built."""
     from kernelcourse.publishing.pdf import write_pdf
 
-    output = options.output or options.folder / "_build" / "book.pdf"
-    say(f"Wrote {counted(write_pdf(options.folder, output), 'page')} to {output}.")
+    output = output or folder / "_build" / "book.pdf"
+    say(f"Wrote {counted(write_pdf(folder, output), 'page')} to {output}.")
 
 
-def _classroom(options: argparse.Namespace) -> None:
-    from kernelcourse.classroom import commands
-
-    getattr(commands, options.command)(options)
-
-
-def _exercises(options: argparse.Namespace) -> int:
-    found = read_folders([options.folder]) if options.folder else all_exercises()
-    chosen = [exercise for exercise in found if options.chapter in (None, exercise.chapter)]
+@kernelcourse.command()
+@click.option("--chapter", type=int, metavar="NN", help="Only those of this chapter.")
+@click.option("--folder", type=PATH, help="Your own exercises, not the book's.")
+@click.option("--json", "as_json", is_flag=True, help="Print a list of objects.")
+@click.option("--verify", is_flag=True, help="Test each solution, starter and wrong answer.")
+def exercises(chapter: int | None, folder: Path | None, as_json: bool, verify: bool) -> int:
+    """List the exercises, or test them."""
+    if as_json and verify:
+        raise click.UsageError("Give --json or --verify, and not both.")
+    found = read_folders([folder]) if folder else all_exercises()
+    chosen = [exercise for exercise in found if chapter in (None, exercise.chapter)]
     if not chosen:
-        place = f"chapter {options.chapter}" if found else options.folder
-        raise ValueError(f"There are no exercises in {place}.")
-    if options.verify:
+        raise ValueError(f"There are no exercises in {f'chapter {chapter}' if found else folder}.")
+    if verify:
         return _verify(chosen)
-    if options.json:
+    if as_json:
         print(json.dumps([{name: getattr(e, name) for name in LISTED} for e in chosen], indent=2))
         return 0
     width = max(len(exercise.id) for exercise in chosen)
@@ -138,27 +93,114 @@ def _exercises(options: argparse.Namespace) -> int:
     return 0
 
 
+@kernelcourse.command()
+@click.argument("folder", type=PATH)
+def practice(folder: Path) -> None:
+    """Write the practice notebooks that are missing."""
+    from kernelcourse.publishing.practice import write_practice
+
+    _report_written([is_new for _, is_new in write_practice(folder)], "practice notebook", folder)
+
+
+@kernelcourse.command()
+@click.argument("plan", type=PATH)
+@click.option("-o", "--output", type=PATH, help="The folder. By default, the plan's name.")
+@click.option("--roster", type=PATH, help="The class, as a CSV file or a workbook.")
+@id_column
+@click.option("--login-column", help="The roster's column that students will type.")
+@click.option("--encoding", help="Of a roster that is not Unicode, such as cp1250.")
+def assign(plan: Path, output: Path | None, **options: Any) -> None:
+    """Make a hand-out from a YAML file with `title` and `exercises`."""
+    from kernelcourse.classroom import commands, messages
+
+    _show(messages.assigned(commands.assign(plan, output or plan.with_suffix(""), **options)))
+
+
+class _Grade(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """`--regrade` takes any number of names, which click cannot express."""
+        words, is_listing = list[str](), False
+        for word in args:
+            is_name = is_listing and not word.startswith("-")
+            is_listing = is_name or word == "--regrade"
+            words.append(f"--regrade={word * is_name}" if is_listing else word)
+        return super().parse_args(ctx, words)
+
+
+@kernelcourse.command(cls=_Grade)
+@click.argument("assignment", type=PATH)
+@click.argument("submissions", type=PATH, nargs=-1)
+@click.option("--regrade", multiple=True, metavar="[STUDENT]...", help="Run these again, or all.")
+@click.option("--pick", multiple=True, metavar="STUDENT=N", help="Count their Nth, or =latest.")
+@click.option("--give", multiple=True, metavar="FILE=STUDENT", help="Say whose a file is.")
+@click.option("--discard", multiple=True, metavar="FILE", help="Let a file count for nobody.")
+@click.option("--jobs", type=click.IntRange(1), help="Notebooks at once. By default, one a core.")
+@click.option("--unconfined", is_flag=True, help="Run students' code with all your rights.")
+@click.option("--encoding", help="Of a manual.csv that is not Unicode, such as cp1250.")
+def grade(assignment: Path, submissions: list[Path], regrade: list[str], **options: Any) -> None:
+    """Take in zips, folders or files of submissions, and mark them."""
+    from tqdm import tqdm
+
+    from kernelcourse.classroom import commands, messages
+
+    @contextmanager
+    def progress(total: int) -> Iterator[Callable[[], object]]:
+        with tqdm(total=total, desc="Grading", unit="notebook", mininterval=1) as bar:
+            yield bar.update
+
+    names = list(filter(None, regrade)) if regrade else None
+    result = commands.grade(assignment, submissions, progress, regrade=names, **options)
+    _show(messages.graded(result))
+
+
+class _Export(click.Command):
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        """A flag for each system, found only now, since the systems need the extra [book]."""
+        from kernelcourse.classroom.lms import SYSTEMS
+
+        flags = [click.Option([f"--{n}"], type=PATH, help=s.gradebook) for n, s in SYSTEMS.items()]
+        return [*flags, *super().get_params(ctx)]
+
+
+@kernelcourse.command(cls=_Export)
+@click.argument("assignment", type=PATH)
+@click.option("-o", "--output", type=PATH, help="By default, upload.csv in the folder.")
+@id_column
+@click.option("--column", help="The column to put the marks in.")
+@click.option("--scale", is_flag=True, help="Scale the marks to the column's maximum.")
+@click.option("--encoding", help="Of a gradebook that is not Unicode, such as cp1250.")
+def export(assignment: Path, **options: Any) -> None:
+    """Make the file of marks that an LMS imports, and pack the feedback."""
+    from kernelcourse.classroom import commands, messages
+    from kernelcourse.classroom.lms import SYSTEMS
+
+    given = [(system, path) for name, system in SYSTEMS.items() if (path := options.pop(name))]
+    if len(given) != 1:
+        raise click.UsageError(f"Give one of {', '.join(f'--{name}' for name in SYSTEMS)}.")
+    _show(messages.exported(commands.export(assignment, *given[0], **options)))
+
+
 def _verify(exercises: list[Exercise]) -> int:
-    faulty = 0
+    books, faulty = {exercise.id: exercise.path for exercise in read_folders([BANK])}, 0
     for exercise in exercises:
         problems = problems_of(exercise)
+        if not books.get(exercise.id, exercise.path).samefile(exercise.path):
+            problems.append("The book has an exercise with this id. Give yours another.")
         faulty += bool(problems)
         say(f"{exercise.id}: " + "\n  ".join(["FAULTY", *problems] if problems else ["sound"]))
     say(f"{len(exercises) - faulty} of {len(exercises)} exercises are sound.")
     return int(faulty > 0)
 
 
-def _practice(options: argparse.Namespace) -> None:
-    from kernelcourse.publishing.practice import write_practice
-
-    are_new = [is_new for _, is_new in write_practice(options.folder)]
-    _report_written(are_new, "practice notebook", options.folder)
-
-
 def _report_written(are_new: list[bool], noun: str, folder: Path) -> None:
     say(f"Wrote {counted(sum(are_new), noun)} in {folder}.")
     if kept := are_new.count(False):
         say(f"Left {kept} untouched. For a fresh copy of one, rename it and run this again.")
+
+
+def _show(lines: Iterable[str]) -> None:
+    for line in lines:  # a student's text must not be able to steer the terminal
+        say("".join(c if c.isprintable() else " " for c in line))
 
 
 if __name__ == "__main__":

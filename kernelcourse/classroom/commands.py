@@ -1,85 +1,214 @@
-"""What `kernelcourse assign`, `grade` and `export` do, given their parsed arguments."""
+"""`assign`, `grade` and `export`. Each holds the folder's lock, and returns what it did."""
 
 import os
-from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
 
-from tqdm import tqdm
+from kernelcourse.classroom.assigning.folder import planned, prepare, write_folder
+from kernelcourse.classroom.assigning.roster import enrol, read_roster
+from kernelcourse.classroom.lms import sender_of
+from kernelcourse.classroom.lms.system import Sheet, System
+from kernelcourse.classroom.marks import export as exporting
+from kernelcourse.classroom.marks import grades_file, pages
+from kernelcourse.classroom.marks.gradebook import Row, make_rows
+from kernelcourse.classroom.marks.grading import grade_all, graders, is_current, stored_result
+from kernelcourse.classroom.marks.manual import ManualMarks
+from kernelcourse.classroom.marks.submissions import Class, Submission
+from kernelcourse.classroom.migration import migrate
+from kernelcourse.classroom.records import files
+from kernelcourse.classroom.records.assignment import RECORD, Assignment
+from kernelcourse.classroom.records.students import Student
+from kernelcourse.classroom.records.tables import read_table
+from kernelcourse.classroom.records.uploads import Upload, take_in
+from kernelcourse.classroom.running.confinement import WAYS_ON, Confinement, Method, NotConfined
+from kernelcourse.publishing.packing import zipped
 
-from kernelcourse.classroom import export as lms
-from kernelcourse.classroom import files, gradebook, pages
-from kernelcourse.classroom.assign import assign as write_assignment
-from kernelcourse.classroom.assignment import Assignment
-from kernelcourse.classroom.grading import grade_all, is_current, stored_result
-from kernelcourse.classroom.intake import take_in
-from kernelcourse.classroom.submissions import Class
-from kernelcourse.exercises.feedback import say
-from kernelcourse.wording import counted
-
-
-def assign(options: Namespace) -> None:
-    lines = write_assignment(
-        options.plan,
-        options.output or options.plan.with_suffix(""),
-        options.roster,
-        id_column=options.id_column,
-        login_column=options.login_column,
-        encoding=options.encoding,
-    )
-    _show(lines)
+Progress = Callable[[int], AbstractContextManager[Callable[[], object]]]
+"""Given the number of notebooks, it lends a function to call after each."""
 
 
-def grade(options: Namespace) -> None:
-    assignment = Assignment.load(options.assignment)
-    assignment.check_numbers()
-    assignment.hidden_cases  # noqa: B018 (a faulty checker must stop us before any clock starts)
-    assignment.copy_private_exercises()
-    if assignment.private_folder == assignment.records / "exercises":
-        say(f"Your own exercises have moved, so their copy in {assignment.records} is used.")
-    if options.jobs is not None and options.jobs < 1:
-        raise ValueError(f"--jobs must be at least 1, not {options.jobs}.")
-    for source in options.submissions:
-        say(f"Took in {counted(take_in(assignment, source), 'new file')} from {source}.")
-    students = _class_of(assignment)
-    for choice in options.pick:
-        students.pick(choice)
+@dataclass(frozen=True)
+class Marks:
+    assignment: Assignment
+    rows: list[Row]
+    changes: list[str]
+    unmatched: list[Upload]
 
-    if options.regrade:
-        chosen = [students.named(name) for name in options.regrade]
-    else:
-        chosen = [
+
+@dataclass(frozen=True)
+class Graded:
+    new_files: list[tuple[Path, int]]
+    marks: Marks
+
+
+@dataclass(frozen=True)
+class Exported:
+    marks: Marks
+    sheet: Sheet
+    filled: exporting.Filled
+    is_scaled: bool
+    upload: Path
+    pages: int
+    by_hand: list[Student]
+    """Those to whom the LMS cannot return feedback."""
+
+
+def assign(
+    plan: Path,
+    folder: Path,
+    *,
+    roster: Path | None = None,
+    id_column: str | None = None,
+    login_column: str | None = None,
+    encoding: str | None = None,
+) -> Assignment:
+    """A refusal changes nothing."""
+
+    def prepared(earlier: Assignment | None) -> tuple[Assignment, dict[str, str | bytes]]:
+        assignment = planned(plan, folder, earlier)
+        if roster:
+            named = {"id_column": id_column, "login_column": login_column}
+            columns = {key: named[key] or assignment.roster_columns.get(key) for key in named}
+            students, submitted = read_roster(roster, **columns, encoding=encoding)
+            enrol(assignment, students)
+            assignment.roster_columns = columns
+            assignment.submitted |= submitted
+        elif id_column or login_column:
+            raise ValueError("--id-column and --login-column name columns of a --roster.")
+        return assignment, prepare(assignment)
+
+    if (folder / RECORD).exists():
+        with _opened(folder) as earlier:
+            assignment, handout = prepared(earlier)
+            write_folder(assignment, handout)
+        return assignment
+    assignment, handout = prepared(None)
+    with files.locked(folder):
+        if (folder / RECORD).exists():
+            raise ValueError(f"Another command has just made {folder}. Run this again.")
+        write_folder(assignment, handout)
+    return assignment
+
+
+def grade(
+    folder: Path,
+    sources: Sequence[Path],
+    progress: Progress,
+    *,
+    regrade: Sequence[str] | None = None,
+    pick: Sequence[str] = (),
+    give: Sequence[str] = (),
+    discard: Sequence[str] = (),
+    jobs: int | None = None,
+    unconfined: bool = False,
+    encoding: str | None = None,
+) -> Graded:
+    with _opened(folder) as assignment:
+        assignment.check_numbers()
+        assignment.hidden_cases  # noqa: B018 (a faulty checker must stop us before any clock starts)
+        assignment.copy_private_exercises()
+        students, new_files = Class(assignment), []
+        for source in sources:
+            is_batch = source.suffix.lower() == ".zip" and not _is_named_by_lms(source)
+            take_in(assignment, source, is_batch=is_batch)
+            before, students = students.file_count, Class(assignment)
+            new_files.append((source, students.file_count - before))
+        for choice in give:
+            students = students.give(choice)
+        for name in discard:
+            students = students.discard(name)
+        for choice in pick:
+            students.pick(choice)
+
+        chosen = [students.named(name) for name in regrade or ()] or [
             submission
             for submission in students.submissions.values()
-            if options.regrade is not None
-            or not is_current(assignment, stored_result(assignment, submission))
+            if regrade is not None
+            or not is_current(assignment, submission, stored_result(assignment, submission))
         ]
-    runnable = [s for s in chosen if s.counted and s.counted.stored]
-    if runnable:
-        with tqdm(total=len(runnable), desc="Grading", unit="notebook", mininterval=1) as progress:
-            grade_all(assignment, runnable, options.jobs or _cores(), progress.update)
-    rows, changes = _write_reports(assignment, students, options.encoding)
-    _show(pages.in_brief(assignment, rows, changes))
+        runnable = [s for s in chosen if s.chosen and s.chosen.stored]
+        if runnable and assignment.checkers:
+            secrets = [folder, *sources, *filter(None, [assignment.private_folder])]
+            method = Method.NONE if unconfined else Method.SYSTEM
+            confinement = Confinement(method, tuple(path.resolve() for path in secrets))
+            _run(assignment, runnable, confinement, jobs or _cores(), progress)
+        return Graded(new_files, _report(assignment, students, encoding))
 
 
-def export(options: Namespace) -> None:
-    assignment = Assignment.load(options.assignment)
-    source, columns = options.canvas or options.moodle, (options.id_column, options.column)
-    output = options.output or assignment.folder / "upload.csv"
-    kept = [source, assignment.folder / "manual.csv", assignment.folder / "grades.csv"]
-    if output.resolve() in [path.resolve() for path in kept]:
-        raise ValueError(f"Writing to {output} would overwrite it. Name another file with -o.")
-    if options.canvas:
-        sheet = lms.canvas_sheet(source, assignment, *columns, options.encoding)
-    else:
-        sheet = lms.moodle_sheet(source, *columns, options.encoding)
-    students = _class_of(assignment)
-    rows, changes = _write_reports(assignment, students, options.encoding)
-    lines = list(lms.fill(sheet, assignment, rows, students.directory, scale=options.scale))
-    files.write(output, sheet.table.encoded())
-    packed, count = lms.pack_feedback(assignment, rows)
-    _show(f"Changed: {change}" for change in changes)
-    _show(lines)
-    _show([f"Upload {output}. Return the {counted(count, 'page')} of feedback in {packed}."])
+def export(
+    folder: Path,
+    system: System,
+    gradebook: Path,
+    *,
+    output: Path | None = None,
+    id_column: str | None = None,
+    column: str | None = None,
+    scale: bool = False,
+    encoding: str | None = None,
+) -> Exported:
+    with _opened(folder) as assignment:
+        output = output or folder / "upload.csv"
+        kept = [
+            path.resolve() for path in (gradebook, folder / "manual.csv", folder / "grades.csv")
+        ]
+        if output.resolve() in kept or output.resolve().is_relative_to(
+            assignment.records.resolve()
+        ):
+            raise ValueError(f"Writing to {output} would overwrite it. Name another file with -o.")
+        table = read_table(gradebook, [id_column or system.id_column], encoding)
+        sheet = system.sheet(table, assignment, id_column, column)
+        if scale and not (sheet.maximum and assignment.maximum):
+            raise ValueError(f"--scale needs a maximum, and {gradebook} gives none.")
+        students = Class(assignment)
+        times = system.submitted(table, sheet.lines)
+        for line, student in exporting.matched(system, sheet, students):
+            if student and line.student.id in times:
+                assignment.submitted[student.id] = times[line.student.id]
+        assignment.save()
+
+        marks = _report(assignment, students, None)
+        factor = sheet.maximum / assignment.maximum if scale and sheet.maximum else 1
+        filled = exporting.fill(system, sheet, students, marks.rows, factor)
+        members, by_hand = exporting.pack_feedback(assignment, marks.rows)
+        files.write(output, filled.content)
+        files.write(folder / "feedback.zip", zipped(members))
+        return Exported(marks, sheet, filled, scale, output, len(members), by_hand)
+
+
+@contextmanager
+def _opened(folder: Path) -> Iterator[Assignment]:
+    Assignment.load(folder)  # so that no lock is left in a folder that is not ours
+    with files.locked(folder):
+        assignment = Assignment.load(folder)
+        assignment.keep_a_copy(folder / "manual.csv")  # before any notebook runs
+        migrate(assignment)
+        yield assignment
+
+
+def _is_named_by_lms(source: Path) -> bool:
+    sender = sender_of(source.resolve().as_posix())
+    return bool(sender and sender.is_certain)
+
+
+def _run(
+    assignment: Assignment,
+    submissions: list[Submission],
+    confinement: Confinement,
+    jobs: int,
+    progress: Progress,
+) -> None:
+    try:
+        with (
+            graders(assignment, confinement, min(jobs, len(submissions))) as team,
+            progress(len(submissions)) as done,
+        ):
+            grade_all(assignment, submissions, team, done)
+    except NotConfined as fault:
+        raise ValueError(
+            f"Students' code cannot be confined here, so none was run. {fault} {WAYS_ON}"
+        ) from None
 
 
 def _cores() -> int:
@@ -88,25 +217,15 @@ def _cores() -> int:
     return len(usable(0)) if usable else os.cpu_count() or 1
 
 
-def _class_of(assignment: Assignment) -> Class:
-    students = Class(assignment)
-    if not any(submission.uploads for submission in students.submissions.values()):
+def _report(assignment: Assignment, students: Class, encoding: str | None) -> Marks:
+    if not students.uploads:
         raise ValueError(
             f"There are no submissions yet. Run: kernelcourse grade {assignment.folder} ZIP"
         )
-    return students
-
-
-def _write_reports(
-    assignment: Assignment, students: Class, encoding: str | None
-) -> tuple[list[gradebook.Row], list[str]]:
-    rows = gradebook.make_rows(assignment, students, encoding)
-    changes = list(gradebook.changes(assignment, rows))
-    pages.write_pages(assignment, rows, changes)
-    gradebook.write_grades(assignment, rows)
-    return rows, changes
-
-
-def _show(lines: Iterable[str]) -> None:
-    for line in lines:  # a student's text must not be able to steer the terminal
-        say("".join(c if c.isprintable() else " " for c in line))
+    manual = ManualMarks(assignment, students.directory, encoding)
+    rows = make_rows(assignment, students, manual)
+    changes = list(grades_file.changes(assignment, rows))
+    manual.save()
+    pages.write_pages(assignment, rows, changes, students.unmatched)
+    grades_file.write_grades(assignment, rows)
+    return Marks(assignment, rows, changes, students.unmatched)

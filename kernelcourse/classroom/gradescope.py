@@ -1,97 +1,49 @@
-"""An autograder for Gradescope: the zip to upload, and the program that runs inside it."""
+"""The program that runs in Gradescope's container, as root."""
 
-import asyncio
-import json
+import contextlib
+import os
 import sys
-from dataclasses import replace
-from importlib.metadata import version
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from kernelcourse.classroom import files
-from kernelcourse.classroom.assignment import RECORD, Assignment
-from kernelcourse.classroom.bundle import student_package
-from kernelcourse.classroom.grading import grade_cells
-from kernelcourse.classroom.notebooks import Unreadable, read_cells
-from kernelcourse.classroom.roster import Directory
+import psutil
+
+from kernelcourse.classroom.marks.beside import beside, within_limits
+from kernelcourse.classroom.marks.grading import Result, graders
+from kernelcourse.classroom.records import files
+from kernelcourse.classroom.records.assignment import Assignment
+from kernelcourse.classroom.records.notebooks import Cell, Unreadable, read_cells
+from kernelcourse.classroom.records.uploads import entries_under, is_clutter, notebooks_among
+from kernelcourse.classroom.running.confinement import Confinement, Method, NotConfined
 from kernelcourse.exercises.checker import login_of
-from kernelcourse.publishing.packing import package_members, zipped
 
-NEEDS = [
-    "ipykernel",
-    "markdown-it-py",
-    "matplotlib",
-    "mdit-py-plugins",
-    "nbclient",
-    "nbformat",
-    "numpy",
-    "psutil",
-    "pyyaml",
-    "scikit-learn",
-    "scipy",
-]
-SETUP = """\
-#!/usr/bin/env bash
-set -euo pipefail
-cd "$(dirname "$0")"
-python=python3
-$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' || python=python3.11
-if ! $python -c 'import ensurepip' 2>/dev/null; then
-  apt-get update -qq
-  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$python" "$python-venv"
-fi
-$python -m venv venv
-venv/bin/python -m pip install --quiet -r requirements.txt
-"""
-RUN = """\
-#!/usr/bin/env bash
-set -euo pipefail
-# Gradescope runs a copy of this script from the folder above source/.
-root=$(cd "$(dirname "$0")" && pwd)
-[ -d "$root/source" ] || root=$(dirname "$root")
-cd "$root/source"
-python=venv/bin/python
-[ -x $python ] || python=python3
-exec $python -m kernelcourse.classroom.gradescope "$root"
-"""
-
-
-def autograder(assignment: Assignment) -> bytes:
-    plan = assignment.plan
-    moved = replace(assignment, plan=replace(plan, folder=plan.folder and "records/exercises"))
-    members: dict[str, str | bytes] = {
-        "setup.sh": SETUP,
-        "run_autograder": RUN,
-        # No newer than here. Gradescope's Python may be older, and need older releases.
-        "requirements.txt": "".join(f"{name}<={version(name)}\n" for name in NEEDS),
-        f"assignment/{RECORD.as_posix()}": json.dumps(moved.record()),
-    }
-    for path in sorted((assignment.records / "exercises").rglob("*.*")):
-        members[f"assignment/{path.relative_to(assignment.folder).as_posix()}"] = path.read_bytes()
-    members |= package_members()
-    return zipped(members, executable=("setup.sh", "run_autograder"))
+MEMORY_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+OWN_MB = 300  # for the grader, the checkers and the launcher
+SECRETS = ("source/assignment", "source/kernelcourse", "results", "submission_metadata.json")
 
 
 def results_for(root: Path) -> dict[str, Any]:
     assignment = Assignment.load(root / "source" / "assignment")
-    found = [
-        p
-        for p in sorted((root / "submission").rglob("*.ipynb"))
-        if "/." not in f"/{p.relative_to(root).as_posix()}"
-    ]
-    found = [path for path in found if path.stem == assignment.name] or found
+    entries = [entry for entry in entries_under(root / "submission") if not is_clutter(entry.name)]
+    found = notebooks_among(entries, assignment.name)
     try:
         if len(found) != 1:
             raise Unreadable(f"There should be one .ipynb file, and there are {len(found)}.")
-        cells = read_cells(found[0], assignment)
+        cells = read_cells(found[0].read(), assignment.exercises)
     except Unreadable as reason:  # Gradescope has no blank, but the student can try again at once
         message = f"This could not be graded. {reason} Please hand it in again."
         return {"score": 0, "output": message, "visibility": "visible"}
 
-    expected = _expected_login(root, assignment)
-    result = asyncio.run(
-        grade_cells(assignment, cells, expected or "", student_package(assignment))
+    expected, own_files = (
+        _expected_login(root, assignment),
+        within_limits(beside(found[0].name, entries)),
     )
+    try:
+        result = _graded(root, _within_memory(assignment), cells, expected or "", own_files)
+    except NotConfined as fault:
+        print(fault, file=sys.stderr)  # which only the instructor sees
+        return {"score": 0, "output": "This could not be run safely. Please tell your instructor."}
     lines = [f"{found[0].name} was read. Its marks appear when grades are published."]
     tests: list[dict[str, Any]] = []
     for number, exercise in enumerate(assignment.exercises, 1):
@@ -106,7 +58,7 @@ def results_for(root: Path) -> dict[str, Any]:
                 "name": name,
                 "score": round((marked.credit or 0) * exercise.points, 2),
                 "max_score": exercise.points,
-                "output": marked.message,
+                "output": f"{marked.message}\n{marked.doubt}".strip(),
                 "visibility": "after_published",  # the feedback shows hidden cases
             }
         )
@@ -117,9 +69,41 @@ def results_for(root: Path) -> dict[str, Any]:
     return {"score": score, "output": "\n".join(lines), "tests": tests}
 
 
+def _graded(
+    root: Path, assignment: Assignment, cells: list[Cell], login: str, own: Mapping[str, bytes]
+) -> Result:
+    """A container may have no Landlock. Being root, we can then run the notebook as nobody."""
+    secrets = tuple(path for name in SECRETS if (path := root / name).exists())
+    for path in secrets:
+        path.chmod(path.stat().st_mode & 0o700)
+
+    def with_method(method: Method) -> Result:
+        with graders(assignment, Confinement(method, secrets), 1) as (grader,):
+            return grader.grade(cells, login, own)
+
+    try:
+        return with_method(Method.SYSTEM)
+    except NotConfined:
+        if sys.platform != "linux" or os.geteuid():
+            raise
+        return with_method(Method.ANOTHER_USER)
+
+
+def _within_memory(assignment: Assignment) -> Assignment:
+    """A notebook must meet our limit before the container meets its own, 768 MB by default."""
+    available, limits = psutil.virtual_memory().total, assignment.plan.limits
+    for name in MEMORY_LIMITS:
+        with contextlib.suppress(OSError, ValueError):
+            available = min(available, int(Path(name).read_text()))
+    most = min(limits.memory_mb, max(available // 10**6 - OWN_MB, OWN_MB))
+    limits = limits.model_copy(update={"memory_mb": most})
+    assignment.plan = assignment.plan.model_copy(update={"limits": limits})
+    return assignment
+
+
 def _expected_login(root: Path, assignment: Assignment) -> str | None:
-    directory = Directory(assignment.roster)
-    for user in files.read_json(root / "submission_metadata.json", {}).get("users", []):
+    directory = assignment.directory()
+    for user in (files.read_json(root / "submission_metadata.json", dict) or {}).get("users", []):
         email = str(user.get("email", ""))
         for name in (email, email.partition("@")[0], str(user.get("sid", ""))):
             if student := directory.exactly(name):
@@ -128,5 +112,5 @@ def _expected_login(root: Path, assignment: Assignment) -> str | None:
 
 
 if __name__ == "__main__":
-    ROOT = Path(sys.argv[1])
+    ROOT = Path(sys.argv[1]).resolve()
     files.write_json(ROOT / "results" / "results.json", results_for(ROOT))

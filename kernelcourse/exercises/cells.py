@@ -53,10 +53,10 @@ class Workspace:
         self.names: dict[str, Any] = {"__name__": "__main__", "given": Given(**numbers)}
         self.run(SET_UP)
 
-    def run(self, code: str) -> str:
-        """Run code, and return what it printed. A warning is an error, as it is in a chapter."""
+    def run(self, code: str, *, strict: bool = True) -> str:
+        """Run code, and return what it printed. If strict, a warning is an error."""
         with contextlib.redirect_stdout(io.StringIO()) as printed, warnings.catch_warnings():
-            warnings.simplefilter("error")
+            warnings.simplefilter("error" if strict else "ignore")
             warnings.filterwarnings("ignore", "FigureCanvasAgg is non-interactive")
             exec(compile(code, "<cell>", "exec"), self.names)
         return printed.getvalue()

@@ -37,8 +37,6 @@ class Verdict:
 
 
 class Checker:
-    is_public = True
-
     def __init__(self, exercise: Exercise, source: str | None = None) -> None:
         self.id, path = exercise.id, exercise.checker_path
         self._module = sys.modules[f"checker of {self.id}"] = ModuleType(f"checker of {self.id}")

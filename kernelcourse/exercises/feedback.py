@@ -39,6 +39,15 @@ def assess(
     checker: Checker, outcomes: list[Outcome], cases: list[Case] | None, login: str
 ) -> Feedback:
     """Judge what `attempt` returned for these cases, or for this student's numbers."""
+    if (refusal := unmarkable(outcomes)) is not None:
+        return refusal
+    if cases is None or len(outcomes) != len(cases):
+        return _on_value(checker, outcomes[0], login)
+    return _on_function(checker, outcomes, cases)
+
+
+def unmarkable(outcomes: list[Outcome]) -> Feedback | None:
+    """The feedback on an answer that is blank, or that is not the student's own."""
     faults = {outcome.fault: outcome.detail for outcome in outcomes}
     if set(faults) == {"blank"}:
         return Feedback("not attempted", 0.0, "This exercise is not attempted yet.")
@@ -49,15 +58,25 @@ def assess(
             f"Not yet. Your function calls {faults['borrowed']}, and the exercise is to write "
             "this yourself, with NumPy alone.",
         )
-    if cases is None or len(outcomes) != len(cases):
-        return _on_value(checker, outcomes[0], login)
-    return _on_function(checker, outcomes, cases)
+    return None
+
+
+def fault_in_value(outcome: Outcome) -> Feedback:
+    status: Status = "error" if outcome.fault == "raised" else "incorrect"
+    return Feedback(status, 0.0, f"Not yet. {outcome.detail}")
+
+
+def fault_in_call(outcome: Outcome) -> str:
+    if outcome.fault == "raised":
+        return "Your code raised an error:\n" + textwrap.indent(outcome.detail, "    ")
+    if outcome.fault:
+        return outcome.detail or "Your code raised NotImplementedError."
+    return "It returned None. Is a `return` missing?" if outcome.value is None else ""
 
 
 def _on_value(checker: Checker, outcome: Outcome, login: str) -> Feedback:
     if outcome.fault:
-        status: Status = "error" if outcome.fault == "raised" else "incorrect"
-        return Feedback(status, 0.0, f"Not yet. {outcome.detail}")
+        return fault_in_value(outcome)
     verdict = checker.judge(outcome.value, checker.given(login))
     if not verdict.hints:
         return Feedback("correct", 1.0, "Correct.")
@@ -78,22 +97,15 @@ def _on_function(checker: Checker, outcomes: list[Outcome], cases: list[Case]) -
         textwrap.indent(written_out(case), "    "),
     ]
     if not outcome.fault and outcome.value is not None:
-        lines += ["It returned", textwrap.indent(_abridged(outcome.value), "    ")]
+        lines += ["It returned", textwrap.indent(abridged(outcome.value), "    ")]
     credit = sum(verdict.credit for verdict in verdicts) / len(verdicts)
     status: Status = "error" if outcome.fault == "raised" else "incorrect"
     return Feedback(status, credit, "\n".join([*lines, *verdicts[failed[0]].hints]))
 
 
 def _on_case(checker: Checker, outcome: Outcome, case: Case) -> Verdict:
-    if outcome.fault == "raised":
-        hint = "Your code raised an error:\n" + textwrap.indent(outcome.detail, "    ")
-    elif outcome.fault:
-        hint = outcome.detail or "Your code raised NotImplementedError."
-    elif outcome.value is None:
-        hint = "It returned None. Is a `return` missing?"
-    else:
-        return checker.judge(outcome.value, case)
-    return Verdict(0.0, (hint,))
+    hint = fault_in_call(outcome)
+    return Verdict(0.0, (hint,)) if hint else checker.judge(outcome.value, case)
 
 
 def written_out(case: Case) -> str:
@@ -111,7 +123,7 @@ def written_out(case: Case) -> str:
     return "\n".join(lines)
 
 
-def _abridged(value: Any) -> str:
+def abridged(value: Any) -> str:
     def rounded(item: Any) -> Any:
         if isinstance(item, list):
             return [rounded(part) for part in item]

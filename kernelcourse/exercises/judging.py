@@ -41,7 +41,7 @@ def as_array(answer: Any, shape: Shape, *, name: str = "The answer") -> Vector:
 
     A row or a column passes for a vector, and a list of one number for that number.
     """
-    array = _shaped(_numbers(answer, name), shape, name)
+    array = shaped(as_numbers(answer, name), shape, name)
     if not np.isfinite(array).all():
         raise Wrong(f"{name} holds NaN or infinity.")
     return array
@@ -73,7 +73,7 @@ def compare(
     def equals(value: Any, slack: float = 1) -> bool:
         target = np.asarray(value)
         try:
-            array = _shaped(given, target.shape, name)
+            array = shaped(given, target.shape, name)
         except Wrong:
             return False
         is_float = target.dtype.kind == "f"
@@ -83,13 +83,13 @@ def compare(
             return bool(np.all((array == target) | (np.abs(array - target) <= slack * allowed)))
 
     try:
-        given = _numbers(answer, name)
+        given = as_numbers(answer, name)
         if equals(right):
             return None
         for slip, value in (slips or {}).items():
             if equals(value):
                 return f"{name} is not right. {slip}"
-        if np.isnan(_shaped(given, np.shape(right), name)).any():
+        if np.isnan(shaped(given, np.shape(right), name)).any():
             return f"{name} holds NaN."
     except Wrong as fault:
         return str(fault)
@@ -142,11 +142,12 @@ def _chosen(answer: Any, known: list[str]) -> set[str]:
     return set(re.findall(r"\w" if are_letters else r"[\w-]+", re.sub(r"\band\b", " ", text)))
 
 
-def _numbers(answer: Any, name: str) -> Vector:
-    def leaves(value: Any) -> list[Any]:
-        return [x for item in value for x in leaves(item)] if isinstance(value, list) else [value]
+def leaves_of(value: Any) -> list[Any]:
+    return [x for item in value for x in leaves_of(item)] if isinstance(value, list) else [value]
 
-    values = leaves(answer)
+
+def as_numbers(answer: Any, name: str) -> Vector:
+    values = leaves_of(answer)
     if any(value is None for value in values):
         raise Wrong(f"{name} is not filled in yet.")
     if any(isinstance(value, str | dict) for value in values):
@@ -159,7 +160,7 @@ def _numbers(answer: Any, name: str) -> Vector:
         raise Wrong(f"{name} has rows of different lengths.") from None
 
 
-def _shaped(array: Vector, shape: Shape, name: str) -> Vector:
+def shaped(array: Vector, shape: Shape, name: str) -> Vector:
     if len(shape) <= 1 and sum(length != 1 for length in array.shape) <= 1:
         array = array.reshape(() if not shape and array.size == 1 else -1)
     if array.ndim != len(shape) or any(

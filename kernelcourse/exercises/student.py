@@ -6,8 +6,10 @@ from typing import Any
 from kernelcourse.exercises import handout
 from kernelcourse.exercises.catalogue import find
 from kernelcourse.exercises.checker import Checker, login_of
+from kernelcourse.exercises.draws import AssignedChecker
 from kernelcourse.exercises.feedback import Feedback, assess, say, written_out
 from kernelcourse.exercises.running import attempt
+from kernelcourse.exercises.sealed import Sealed
 from kernelcourse.exercises.source import Exercise
 
 
@@ -21,8 +23,10 @@ def check(exercise_id: str, answer: Any, student: str | None = None) -> Feedback
 
     The result is true if the answer is correct. It has the printed `.message`, the share of
     `.credit` earned, and a `.status`: "correct", "incorrect", "error" (your code raised one),
-    "not attempted", or "unchecked" (the exercise is a written one, or is checked only after
-    you hand it in).
+    "not attempted", or "unchecked" (the exercise is a written one, or is homework).
+
+    For homework it says only whether the answer has the right form, or whether a function agrees
+    with a few worked examples. The marking is done after you hand it in.
 
     Args:
         exercise_id: Such as "mistake-bound/tight-sequence".
@@ -30,10 +34,10 @@ def check(exercise_id: str, answer: Any, student: str | None = None) -> Feedback
         student: The login that you passed to `given`. None means the book's numbers.
     """
     (exercise, checker), login = _open(exercise_id), login_of(student)
-    if checker and checker.is_public:
-        feedback = mark(exercise, checker, answer, login)
+    if isinstance(checker, Sealed):
+        feedback = checker.check(answer)
     elif checker:
-        feedback = Feedback("unchecked", 0.0, "This exercise is checked after you hand it in.")
+        feedback = mark(exercise, checker, answer, login)
     else:
         message = "This is a written exercise. Mark it by the rubric, which is with its solution."
         feedback = Feedback("unchecked", 0.0, message)
@@ -52,12 +56,12 @@ def given(exercise_id: str, student: str | None = None) -> Given:
     checker, login = _open(exercise_id)[1], login_of(student)
     if not checker or not checker.is_seeded:
         raise ValueError(f"{exercise_id} draws no numbers. All that it needs is in its statement.")
-    if isinstance(checker, handout.AssignedChecker) and checker.draw.per_student and not login:
+    if isinstance(checker, AssignedChecker | Sealed) and checker.draw.per_student and not login:
         say("These are not your numbers yet. Enter your login near the top, and run that cell.")
     return Given(**checker.given(login))
 
 
-def _open(exercise_id: str) -> tuple[Exercise, Checker | None]:
+def _open(exercise_id: str) -> tuple[Exercise, Checker | Sealed | None]:
     if contents := handout.contents():
         return handout.handed_out(exercise_id, contents)
     exercise = find(exercise_id)

@@ -1,7 +1,9 @@
 """Zips of the package, for readers, students and graders who have not installed it."""
 
+import importlib.util
 import io
 import json
+import marshal
 import zipfile
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -28,7 +30,10 @@ def package_members(without: tuple[str, ...] = ()) -> dict[str, bytes]:
 
 
 def without_solutions(
-    name: str, exercises: Iterable[tuple[Exercise, bool]], draw: dict[str, Any] | None
+    name: str,
+    exercises: Iterable[tuple[Exercise, bool]],
+    draw: dict[str, Any] | None,
+    sealed: Mapping[str, Any] | None = None,
 ) -> bytes:
     """A zip that Python imports as it is. With each exercise comes whether to ship its checker."""
     entries = {
@@ -37,11 +42,22 @@ def without_solutions(
             "checker": exercise.checker_path.read_text(encoding="utf-8-sig")
             if exercise.auto and is_public
             else None,
+            "sealed": (sealed or {}).get(exercise.id),
         }
         for exercise, is_public in exercises
     }
     contents = json.dumps({"name": name, "draw": draw, "exercises": entries})
     return zipped({**package_members(NOT_FOR_STUDENTS), f"kernelcourse/{CONTENTS}": contents})
+
+
+def precompiled(package: bytes) -> bytes:
+    """For this Python alone, which would otherwise compile a zip's modules at every import."""
+    with zipfile.ZipFile(io.BytesIO(package)) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    unchecked = importlib.util.MAGIC_NUMBER + b"\1" + bytes(11)  # the header of PEP 552
+    for name in [name for name in members if name.endswith(".py")]:
+        members[f"{name}c"] = unchecked + marshal.dumps(compile(members[name], name, "exec"))
+    return zipped(members)
 
 
 def zipped(members: Mapping[str, str | bytes], *, executable: tuple[str, ...] = ()) -> bytes:

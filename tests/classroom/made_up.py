@@ -1,6 +1,7 @@
 """A made-up class, and ways to fill in its notebooks."""
 
 import csv
+import io
 import json
 import zipfile
 from pathlib import Path
@@ -26,6 +27,17 @@ PICTURE = (  # one pixel
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADU"
     "lEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
 )
+
+
+def zip_of(members):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, str(content))
+    return buffer.getvalue()
+
+
+def marks(row):
+    return [row[name] for name in CHECKED]
 
 
 def solution(exercise_id):

@@ -1,6 +1,5 @@
 """What `assign` hands out, what it keeps back, and what it refuses."""
 
-import io
 import json
 import os
 import re
@@ -11,6 +10,7 @@ from importlib.metadata import packages_distributions, requires
 from pathlib import Path
 
 import nbformat
+import pandas
 import pytest
 from made_up import BY_HAND, CHECKED, CODE, PLAN, PROOF, solution
 from nbclient import NotebookClient
@@ -18,8 +18,9 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from test_marks import CHECKER, OWN
 
-from kernelcourse.classroom.assignment import Assignment
-from kernelcourse.classroom.roster import Student, read_roster
+from kernelcourse.classroom.assigning.roster import read_roster
+from kernelcourse.classroom.records.assignment import Assignment
+from kernelcourse.classroom.records.students import Student
 from kernelcourse.exercises.catalogue import find
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "assignments").glob("*.yml"))
@@ -64,7 +65,7 @@ def modules_beyond(*distributions):
 
 def test_the_students_folder_holds_no_solution_no_hidden_case_and_no_myst(course):
     printed = with_own_exercise(course)
-    public = printed.partition("These are public")[2]
+    public = printed.partition("The book has solutions")[2]
     assert all(name in public for name in [*CHECKED, PROOF]) and "own/half" not in public
 
     text = everything_in(course.folder / "student")
@@ -91,7 +92,7 @@ def test_git_would_publish_nothing_from_an_assignments_folder(course):
 def test_the_hand_out_runs_with_only_a_kernel_numpy_scipy_and_matplotlib(course):
     with_own_exercise(course)
     absent = modules_beyond("ipykernel", "numpy", "scipy", "matplotlib")
-    assert {"yaml", "sklearn", "markdown_it"} <= set(absent)
+    assert {"yaml", "pydantic", "sklearn", "markdown_it"} <= set(absent)
     notebook = course.notebook().log_in("stu-a").solved()
     notebook.add(f"import sys\nsys.modules.update(dict.fromkeys({absent!r}))", at=0)
     notebook.add("assert '.zip' in kc.__file__\nassert len(kc.datasets.load_penguins().y) == 342")
@@ -99,7 +100,8 @@ def test_the_hand_out_runs_with_only_a_kernel_numpy_scipy_and_matplotlib(course)
         book = nbformat.reads(str(notebook), 4)
     NotebookClient(book).execute(cwd=course.folder / "student")
     printed = "".join(o.get("text", "") for cell in book.cells for o in cell.get("outputs", []))
-    assert printed.count("Correct") == 3 and "checked after you hand it in" in printed
+    assert printed.count("has the right form") == 2 and "agrees with the worked" in printed
+    assert "not attempted" in printed and "Correct" not in printed
 
 
 def test_without_its_package_the_first_cell_names_the_file_to_upload(course):
@@ -143,9 +145,9 @@ def test_a_folder_of_a_later_format_or_with_other_draws_is_refused(course):
     course.assign()
     path = course.folder / "records" / "assignment.json"
     record = json.loads(path.read_text())
-    assert record["format"] == 1
+    assert record["format"] == 2
     for change, words in [
-        ({"format": 2}, "has format 2"),
+        ({"format": 3}, "has format 3"),
         ({"samples": {BY_HAND: "x"}}, "other numbers"),
     ]:
         path.write_text(json.dumps(record | change))
@@ -155,11 +157,17 @@ def test_a_folder_of_a_later_format_or_with_other_draws_is_refused(course):
 @pytest.mark.parametrize(
     ("plan", "words"),
     [
-        ("title: T", "needs `title:` and `exercises:`"),
+        ("title: T", "lacks exercises"),
         ("title: [", "not valid YAML"),
         ("title: T\nexercises: []", "a list of different ids"),
         (f"title: T\nexercises: [{CODE}, {CODE}]", "a list of different ids"),
         ("title: T\nexercises: [mistake-bound/stepsize]", "nearest is 'mistake-bound/step-size'"),
+        (PLAN + f"exercises: [{CODE}]", "'exercises' is given twice, in lines 2 and 3"),
+        (PLAN + f"points:\n  {CODE}: 1\n  {CODE}: 2", "is given twice"),
+        (PLAN + "limits: {memory_mb: 500, memory_mb: 5}", "'memory_mb' is given twice"),
+        (PLAN + f"points:\n  {CODE}: 2,5", "points must be"),
+        (PLAN + f"points: {{{CODE}: 2,5}}", "points must be"),
+        (PLAN + "public_checks: everything", "a list of ids, or all"),
         (PLAN + "per-student: true", "no setting 'per-student'"),
         (PLAN + "points: {a/b: 1}", "not in exercises"),
         (PLAN + f"points: {{{CODE}: -1}}", "points must be"),
@@ -195,15 +203,19 @@ def test_a_private_solution_that_fails_its_checker_stops_the_assignment(course):
             Student("7", "A", "a@b"),
         ),
         ("ID,Status\nTeilnehmer/in7,x\n", None, Student("7")),
-        ("ID,Status\ns7,x\n", None, Student("s7")),
+        *(
+            (f"ID,x\n{id},x\n", None, Student(id))
+            for id in ("s7", "müller1", "AB 12", "cs/7", "v1.0")
+        ),
+        ("Identifier,x\nżak1,x\n", None, Student("żak1")),
         ("Student,ID,Section\n,,\nPunkte,,\nA,7.0,x\n", None, Student("7", "A")),
         ("login\nstu 1\n", None, Student("stu 1", "", "stu 1")),
         ("student,Matric\ns1,0042\n", "matric", Student("s1", "", "0042")),
     ],
 )
 def test_a_roster_may_come_from_anywhere(tmp_path, text, login, expected):
-    (tmp_path / "r.csv").write_text(text, encoding="cp1252")
-    assert read_roster(tmp_path / "r.csv", None, login, None) == [expected]
+    (tmp_path / "r.csv").write_text(text, encoding="utf-8")
+    assert read_roster(tmp_path / "r.csv", None, login, None)[0] == [expected]
 
 
 @pytest.mark.parametrize(
@@ -216,7 +228,7 @@ def test_a_roster_may_come_from_anywhere(tmp_path, text, login, expected):
         ("ID,id\n1,2\n", "row 1: Two columns"),
         ("ID,login\n", "lists no students"),
         ("who,what\n1,2\n", "has no column 'ID'"),
-        ("PK\x03\x04", "is a workbook"),
+        ("PK\x03\x04", "Save it as CSV UTF-8"),
     ],
 )
 def test_a_doubtful_roster_is_refused_with_its_row(course, text, words):
@@ -234,36 +246,49 @@ def test_the_solutions_to_each_example_earn_every_automatic_point(course, plan):
     assert float(row["auto"]) == sum(points.get(e.id, e.points) for e in checked) > 0
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Gradescope runs Linux.")
-def test_the_autograder_runs_on_a_copy_of_gradescopes_layout(course):
+def test_an_own_exercise_with_a_books_id_is_refused_by_every_command(course):
     with_own_exercise(course)
-    course.assign(None, "--roster", "gradebook.csv")
-    root = course.root / "autograder"
-    with zipfile.ZipFile(io.BytesIO((course.folder / "autograder.zip").read_bytes())) as archive:
-        archive.extractall(root / "source")
-        mode = archive.getinfo("run_autograder").external_attr >> 16
-    (root / "source" / "run_autograder").rename(root / "run_autograder")
-    (root / "run_autograder").chmod(mode)
-    subprocess.run(["bash", "-n", root / "source" / "setup.sh"], check=True)
-    (root / "submission").mkdir()
-    (root / "submission_metadata.json").write_text('{"users": [{"email": "stu-a@example.org"}]}')
-    notebook = course.notebook().log_in("stu-z").solved(step_size_error="step_size_error = 3, 1")
-    notebook.cell("half = ...")["source"] += "\nhalf = given.n / 2"
-    (course.root / "own").rename(course.root / "gone")
+    (course.root / "own" / "copy.md").write_text(OWN.replace("own/half", BY_HAND))
+    (course.root / "own" / "copy.py").write_text(CHECKER)
+    words = f"has the id of the book's exercise {BY_HAND}"
+    assert words in course.assign(code=1) and words in course.grade(code=1)
+    assert "Give yours another" in course.run("exercises", "--folder", "own", "--verify", code=1)
 
-    def results(text):
-        (root / "submission" / "Copy of hw1.ipynb").write_text(text)
-        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        subprocess.run([root / "run_autograder"], check=True, env=os.environ | {"PATH": path})
-        return json.loads((root / "results" / "results.json").read_text())
 
-    graded = results(str(notebook))
-    assert [(t["score"], t["max_score"]) for t in graded["tests"]] == [
-        (4, 4),
-        (2, 2),
-        (1, 2),
-        (3, 3),
-    ]
-    assert graded["score"] == 10 and "'stu-z' is not yours" in graded["output"]
-    assert {test["visibility"] for test in graded["tests"]} == {"after_published"}
-    assert "hand it in again" in results("{")["output"]
+@pytest.mark.parametrize(("ending", "engine"), [("xlsx", "openpyxl"), ("ods", "odf")])
+def test_a_roster_may_be_a_workbook(tmp_path, ending, engine):
+    path, rows = (
+        tmp_path / f"r.{ending}",
+        [["Class list", ""], ["", ""], ["ID", "name"], [101, "Łucja"]],
+    )
+    with pandas.ExcelWriter(path, engine=engine) as book:
+        pandas.DataFrame([["Notes"]]).to_excel(book, sheet_name="a", header=False, index=False)
+        pandas.DataFrame(rows).to_excel(book, sheet_name="b", header=False, index=False)
+    assert read_roster(path, None, None, None)[0] == [Student("101", "Łucja")]
+    with pandas.ExcelWriter(path, engine=engine) as book:
+        for name in "ab":
+            pandas.DataFrame(rows).to_excel(book, sheet_name=name, header=False, index=False)
+    with pytest.raises(ValueError, match="has the sheets 'a', 'b'"):
+        read_roster(path, None, None, None)
+    path.write_bytes(path.read_bytes()[:200])
+    with pytest.raises(ValueError, match="cannot be read as a workbook"):
+        read_roster(path, None, None, None)
+
+
+def test_no_encoding_is_guessed(tmp_path):
+    path, text = tmp_path / "r.csv", "ID,name\n1,Łucja Wąs\n"
+    for saved, named in [
+        ("utf-8", None),
+        ("utf-16", None),
+        ("utf-8-sig", "cp1250"),
+        ("cp1250",) * 2,
+    ]:
+        path.write_bytes(text.encode(saved))
+        assert read_roster(path, None, None, named)[0] == [Student("1", "Łucja Wąs")]
+    with pytest.raises(ValueError, match=r"not text in UTF-8.*--encoding"):
+        read_roster(path, None, None, None)
+
+
+def test_the_version_is_the_changelogs(course):
+    version = course.run("--version").split()[1]
+    assert f"## {version}" in (EXAMPLES[0].parents[1] / "CHANGELOG.md").read_text("utf-8")

@@ -1,9 +1,10 @@
-"""The LMS's own file comes back with totals in it, and with nothing else changed."""
+"""The LMS's own file gives an upload that holds the final totals, and can undo nothing."""
 
 import zipfile
 
+import nbformat
 import pytest
-from made_up import PROOF, ROSTER, WRITTEN_PLAN
+from made_up import PROOF, ROSTER, WRITTEN_PLAN, zip_of
 
 WORKSHEET = """\
 Identifier,Full name,Email address,Status,Grade,Maximum Grade,Last modified (grade)
@@ -26,25 +27,31 @@ def returned(course):
 def test_canvas_gets_the_complete_totals_and_hears_of_the_rest(course):
     marked(course, "studenta_LATE_101_9001_hw1.ipynb", "studentb_102_9002_hw1.ipynb")
     printed = course.run("export", "hw1", "--canvas", "gradebook.csv", "-o", "upload.csv")
-    expected = ROSTER.replace("9.00,\n", "9.00,4.5\n")
-    assert (course.root / "upload.csv").read_text(encoding="utf-8") == expected
-    assert f"102 (studentb): No mark for {PROOF}" in printed and "103: Nothing was" in printed
+    assert (course.root / "upload.csv").read_text(encoding="utf-8").splitlines() == [
+        "Student,ID,SIS User ID,SIS Login ID,Section,Homework 1 (78)",
+        "    Points Possible,,,,,12.00",
+        '"Student, Ä",101,0001,stu-a,One,4.5',
+    ]
+    assert (
+        f"102 (studentb): No mark for {PROOF}" in printed
+        and "103 (Student, C): Nothing was" in printed
+    )
     assert "out of 5, but that column is out of 12" in printed
     pages = returned(course)
     assert list(pages) == [
-        "studenta_LATE_101_9001_feedback.html",
-        "studentb_102_9002_feedback.html",
+        "studenta_LATE_101_9001_feedback.ipynb",
+        "studentb_102_9002_feedback.ipynb",
     ]
-    page = pages["studenta_LATE_101_9001_feedback.html"]
+    page = pages["studenta_LATE_101_9001_feedback.ipynb"]
     assert "Well argued" in page and "4.5 / 5" in page
-    assert "href=" not in page and "<script" not in page
+    nbformat.validate(nbformat.reads(page, 4))
 
 
 def test_canvas_needs_no_sis_columns_no_points_row_and_no_column_yet(course):
     marked(course, "a_101_1_hw1.ipynb", "z_999_2_hw1.ipynb")
     (course.root / "g.csv").write_bytes("Student;ID;Section\r\nÄ;101;One\r\n".encode("cp1252"))
-    printed = course.run("export", "hw1", "--canvas", "g.csv")
-    expected = "Student;ID;Section;Homework 1\r\nÄ;101;One;4,5\r\n".encode("cp1252")
+    printed = course.run("export", "hw1", "--canvas", "g.csv", "--encoding", "cp1252")
+    expected = "Student,ID,Section,Homework 1\r\nÄ,101,One,4.5\r\n".encode()
     assert (course.folder / "upload.csv").read_bytes() == expected
     assert "one was added" in printed and "not entered: 999" in printed
 
@@ -52,7 +59,9 @@ def test_canvas_needs_no_sis_columns_no_points_row_and_no_column_yet(course):
 @pytest.mark.parametrize("is_german", [False, True])
 def test_moodle_in_any_language(course, is_german):
     marked(
-        course, "Student Ä_7_assignsubmission_file/hw1.ipynb", "B_8_assignsubmission_file_a.ipynb"
+        course,
+        "Student Ä_7_assignsubmission_file/hw1.ipynb",
+        "Student B_8_assignsubmission_file_a.ipynb",
     )
     text, options = WORKSHEET, ["--scale"]
     if is_german:
@@ -63,8 +72,8 @@ def test_moodle_in_any_language(course, is_german):
     if is_german:
         assert "--id-column" in course.run("export", "hw1", "--moodle", "w.csv", code=1)
     course.run("export", "hw1", "--moodle", "w.csv", *options)
-    expected = text.replace("Submitted,,", "Submitted,4.5," if is_german else "Submitted,9,")
-    assert (course.folder / "upload.csv").read_bytes() == expected.encode("utf-8-sig")
+    (row,) = course.table("hw1/upload.csv")
+    assert list(row.values())[-3:] == ["a@example.org", "4.5" if is_german else "9", "-"]
     assert "Student Ä_7_assignsubmission_file_feedback.html" in returned(course)
 
 
@@ -81,25 +90,46 @@ def test_one_of_anything_is_not_plural(course):
 
 def test_files_named_by_login_reach_the_right_rows(course):
     marked(course, "stu-b.ipynb", "stu-a.ipynb")
-    course.run("export", "hw1", "--canvas", "gradebook.csv", "--column", "quiz", "--scale")
-    assert [row["Quiz (77)"] for row in course.table("hw1/upload.csv")] == [
-        "10.00",
-        "9.00",
-        "9",
-        "",
+    course.run("export", "hw1", "--canvas", "gradebook.csv", "--column", "homework 1", "--scale")
+    assert [list(row.values())[3::2] for row in course.table("hw1/upload.csv")[1:]] == [
+        ["stu-b", "10.8"]
     ]
+
+
+def test_an_excused_student_stays_excused(course):
+    marked(course, "stu-b.ipynb", "stu-a.ipynb")
+    printed = course.run("export", "hw1", "--canvas", "gradebook.csv", "--column", "quiz")
+    assert [row["Quiz (77)"] for row in course.table("hw1/upload.csv")] == ["10.00", "EX"]
+    assert "Still excused: stu-b" in printed
+
+
+def test_canvas_feedback_is_of_the_kind_that_the_student_handed_in(course):
+    course.assign(WRITTEN_PLAN)
+    notebook = course.notebook()
+    course.grade(
+        {
+            "studenta_101_9001_<b>*a*.zip": zip_of({"hw1.ipynb": notebook}),
+            "studentb_102_9002_hw1.pdf": "%PDF",
+            "studentc_103_text.html": "<p>Here</p>",
+        }
+    )
+    printed = course.run("export", "hw1", "--canvas", "gradebook.csv")
+    with zipfile.ZipFile(course.folder / "feedback.zip") as archive:
+        assert archive.namelist() == ["studenta_101_9001_feedback.zip"]
+        inner = zipfile.ZipFile(archive.open(archive.namelist()[0]))
+        assert b"&lt;b&gt;" in inner.read("feedback.html")
+    assert "feedback: 102 (studentb); 103 (studentc)" in printed
 
 
 def test_an_id_is_never_taken_for_the_login_of_someone_else(course):
     header = "Student,ID,SIS Login ID,Section,Homework 1\n"
-    (course.root / "g.csv").write_text(f"{header}A,101,555,x,\n")
-    course.assign(WRITTEN_PLAN, "--roster", "g.csv")
+    course.assign(WRITTEN_PLAN)
     course.grade({"a_101_1_hw1.ipynb": course.notebook(), "b_555_2_hw1.ipynb": course.notebook()})
     course.mark("101", PROOF, mark="1")
     course.mark("555", PROOF, mark="2")
-    (course.root / "g.csv").write_text(f"{header}C,7,101,x,\nB,555,b,x,\nA,101,555,x,EX\n")
-    assert "101 (A): EX -> 1" in course.run("export", "hw1", "--canvas", "g.csv")
-    assert [row["Homework 1"] for row in course.table("hw1/upload.csv")] == ["", "2", "1"]
+    (course.root / "g.csv").write_text(f"{header}C,7,101,x,\nB,555,b,x,\nA,101,555,x,5\n")
+    assert "101 (a): 5 -> 1" in course.run("export", "hw1", "--canvas", "g.csv")
+    assert [row["Homework 1"] for row in course.table("hw1/upload.csv")] == ["2", "1"]
 
 
 @pytest.mark.parametrize(

@@ -79,8 +79,8 @@ def test_the_walk_through_the_made_up_class(course, capsys):
         assert capsys.readouterr().out.replace("\\", "/") == shown
 
     totals = [list(row.values())[-1] for row in course.table("upload.csv")]
-    assert totals == ["14.00", "14", "10.5", "13", "", ""]
+    assert totals == ["14.00", "14", "10.5", "13"]
     assert course.grades()["104"][PROOF] == ""
     with zipfile.ZipFile(course.folder / "feedback.zip") as archive:
-        page = archive.read("studentb_102_9002_feedback.html").decode()
+        page = archive.read("studentb_102_9002_feedback.ipynb").decode()
     assert "Right but for the limit" in page and "more than 5 seconds" in page

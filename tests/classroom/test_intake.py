@@ -1,24 +1,15 @@
 """Whose each file is, which one counts, and what cannot be graded."""
 
-import io
 import struct
-import zipfile
 
 import pytest
-from made_up import CODE, PROOF, WRITTEN_PLAN
+from made_up import CODE, PROOF, WRITTEN_PLAN, zip_of
 
 
 @pytest.fixture
 def course(course):
     course.assign(WRITTEN_PLAN)
     return course
-
-
-def zip_of(members):
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        for name, content in members.items():
-            archive.writestr(name, str(content))
-    return buffer.getvalue()
 
 
 def test_the_student_comes_from_the_name_of_the_file(course):
@@ -90,9 +81,9 @@ def test_files_with_one_name_are_told_apart_by_their_folders(course):
     for name in ("ada", "bob"):
         (course.root / name).mkdir()
         (course.root / name / "hw1.ipynb").write_text(str(course.notebook().write(name)))
-    course.run("grade", "hw1", "ada", "bob/hw1.ipynb")
+    printed = course.run("grade", "hw1", "ada", "bob/hw1.ipynb")
     graded = [name for name, row in course.grades().items() if row["status"] == "graded"]
-    assert graded == ["101", "102", "ada", "bob"]
+    assert graded == ["101", "102"] and "  ada/hw1.ipynb\n  bob/hw1.ipynb" in printed
 
 
 def test_a_zip_keeps_what_lies_beside_its_notebook(course):

@@ -5,6 +5,8 @@ import shutil
 import pytest
 from made_up import CHOICE, PROOF, ROSTER, WRITTEN_PLAN
 
+from kernelcourse.classroom.records.files import locked
+
 OWN = """\
 ---
 id: own/half
@@ -36,6 +38,7 @@ OWN_PLAN = f"title: T\nfolder: own\nper_student: true\nexercises: [own/half, {CH
 
 @pytest.fixture
 def marking(course):
+    (course.root / "gradebook.csv").write_text(f"{ROSTER}Student D,007,4,stu-d,Two,,\n", "utf-8")
     course.assign(WRITTEN_PLAN, "--roster", "gradebook.csv")
     course.grade({f"{name}.ipynb": course.notebook() for name in ("stu-a", "stu-b", "007")})
     return course
@@ -48,7 +51,7 @@ def marking(course):
         (
             f"Marks; week 1\r\n\r\n Student ;EXERCISE;Mark;Comment;\r\n;;;;\r\n"
             f' STU-A ; {PROOF.upper()} ; 2,5 ; "Très bien" ;\r\n7;{PROOF};0,0\r\n\r\n',
-            "cp1252",
+            "utf-8",
         ),
         (
             f"mark\tcomment\texercise\tstudent\n2,5\tTrès bien\t{PROOF}\t101\n0\t\t{PROOF}\t7",
@@ -71,8 +74,9 @@ def test_marks_read_the_same_after_a_trip_through_a_spreadsheet(marking, text, e
 def test_another_windows_encoding_can_be_named(marking):
     text = f"student;exercise;mark;comment\n101;{PROOF};5;Świetnie\n"
     (marking.folder / "manual.csv").write_bytes(text.encode("cp1250"))
-    assert "--encoding" in marking.grade()
+    assert "--encoding" in marking.grade(code=1)
     marking.grade(None, "--encoding", "cp1250")
+    marking.grade()  # it is UTF-8 now
     assert "Świetnie" in marking.page("feedback/101.html")
 
 
@@ -84,6 +88,8 @@ def test_another_windows_encoding_can_be_named(marking):
         (f"102,{PROOF},02-May,", "row 3: The mark '02-May' is not a number"),
         (f"102,{PROOF},nan,", "row 3: The mark 'nan' is not a number"),
         (f"102,{PROOF},2,5,Fine", "row 3: It has more cells than the header"),
+        (f"102,{PROOF},2,5", "row 3: Is the mark 2,5?"),
+        (f"102,{PROOF},2,75,", "row 3: Is the mark 2,75?"),
         (f'102,{PROOF},2,"Fine', "row 3: A quotation mark"),
         (f"stu-a,{PROOF},4,", "row 3: Row 2 also marks"),
         (f"999,{PROOF},4,", "row 3: There is no student '999'"),
@@ -178,7 +184,10 @@ def test_fixing_a_checker_dropping_an_exercise_and_assigning_again(course):
     # The instructor decides to accept rounding down, and touches `given` as well.
     (own / "half.py").write_text(CHECKER.replace("1e-9", "1e-3").replace("1000", "2000"))
     printed = course.grade(None, "--regrade", "a")
-    assert "a, own/half: 0 -> 4" in printed and "b: A checker or a limit has changed" in printed
+    assert (
+        "a, own/half: 0 -> 4" in printed
+        and "b: A checker, a limit or a file has changed" in printed
+    )
     assert "b, own/half: 0 -> 4" in course.grade()
     assert "1e-3" in course.page("records/exercises/own/half.py")
 
@@ -196,3 +205,57 @@ def test_fixing_a_checker_dropping_an_exercise_and_assigning_again(course):
         ("6", "11"),
         ("5", ""),
     ]
+
+
+def test_a_decimal_comma_is_noticed_in_any_layout(marking):
+    for header, row in [("mark,marker", "3,5,"), ("mark,comment,version", "3,5,Good")]:
+        text = f"student,exercise,{header}\n101,{PROOF},{row}\n"
+        (marking.folder / "manual.csv").write_text(text)
+        assert "Is the mark 3,5?" in marking.grade(code=1)
+    (marking.folder / "manual.csv").write_text(f"student,exercise,mark,days\n101,{PROOF},3,5\n")
+    marking.grade()
+    assert marking.grades()["101"]["total"] == "3"
+
+
+def test_a_typed_total_waits_for_the_written_marks_and_then_for_a_second_look(marking):
+    def exported():
+        printed = marking.run("export", "hw1", "--canvas", "gradebook.csv")
+        rows = marking.table("hw1/upload.csv")[1:]
+        return {row["ID"]: row["Homework 1 (78)"] for row in rows}, printed
+
+    marking.mark("101", "total", mark="2")
+    marking.mark("103", "total", mark="0")  # who handed in nothing, so nothing waits
+    upload, printed = exported()
+    assert upload == {"103": "0"} and "typed total, but no mark" in printed
+    assert "Total: not marked yet" in marking.page("feedback/101.html")
+    marking.mark("101", PROOF, mark="5")
+    upload, printed = exported()
+    assert upload == {"103": "0"} and "Clear its `version`" in printed
+    marking.mark("101", "total", mark="4", version="")
+    assert exported()[0] == {"101": "4", "103": "0"}
+
+
+def test_a_mark_follows_a_student_whose_id_changes(marking):
+    marking.mark("101", PROOF, mark="3")
+    (marking.root / "gradebook.csv").write_text("ID,login\nmüller101,stu-a\n", "utf-8")
+    marking.assign(None, "--roster", "gradebook.csv")
+    marking.grade()
+    assert marking.grades()["müller101"]["total"] == "3" and "101" not in marking.grades()
+
+
+def test_a_second_command_on_a_folder_is_refused(marking):
+    commands = [["assign", "hw1.yml"], ["grade", "hw1"], ["export", "hw1", "--canvas", "x.csv"]]
+    with locked(marking.folder):
+        for command in commands:
+            assert "Another command is using" in marking.run(*command, code=1)
+    assert "3 graded" in marking.grade()
+
+
+def test_typed_marks_are_copied_before_any_notebook_runs(course):
+    course.assign()
+    typed = f"student,exercise,mark\na,{PROOF},4\n".encode()
+    (manual := course.folder / "manual.csv").write_bytes(typed)
+    tidy = course.notebook().add(f"import os\nos.remove({str(manual)!r})")
+    course.grade({"a.ipynb": tidy}, "--unconfined")
+    assert course.grades()["a"][PROOF] == ""
+    assert typed in [path.read_bytes() for path in (course.folder / "records/earlier").iterdir()]

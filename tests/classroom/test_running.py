@@ -1,25 +1,19 @@
 """Notebooks that misbehave lose only what they touch, and cannot set their own marks."""
 
 import copy
-import signal
 import subprocess
 import sys
 import textwrap
-import time
 
-import psutil
 import pytest
-from made_up import BY_HAND, CHECKED, CHOICE, CODE, PLAN, solution
+from made_up import BY_HAND, CHECKED, CHOICE, CODE, PLAN, ROSTER, marks, solution, zip_of
+from test_marks import CHECKER, OWN
 
-from kernelcourse.classroom.execution import SET_UP_LINE
+from kernelcourse.classroom.running.execution import SET_UP_LINE
 
 LIMITS = "limits: {seconds_a_cell: 4, memory_mb: 600, output_mb: 1}\n"
 ENDLESS = "while True:\n    pass"
 DEAF = "import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\n" + ENDLESS
-
-
-def marks(row):
-    return [row[name] for name in CHECKED]
 
 
 @pytest.mark.parametrize(
@@ -28,7 +22,7 @@ def marks(row):
         (ENDLESS, "more than 4 seconds"),
         (DEAF, "more than 4 seconds"),
         ("step_size_error = (3, 37", "SyntaxError"),
-        ("step_size_error = input()", "StdinNotImplementedError"),
+        ("step_size_error = input()", "Nobody can type"),
         ("exit()", "SystemExit"),
         ("import os\nos._exit(1)", "crashed the kernel"),
         # With a pause, or the kernel's buffer may pass the limit on memory first.
@@ -50,18 +44,6 @@ def test_a_fault_costs_only_its_own_exercise(course, code, words):
     course.grade({"a.ipynb": notebook.add("zero = 0.0", at=1)})
     assert marks(course.grades()["a"]) == ["2", "0", "3"]
     assert words in course.page("feedback/a.html")
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="Its launcher is a shell script.")
-def test_memory_is_limited_when_python_is_a_launcher_as_on_windows(course, monkeypatch):
-    course.assign(PLAN + LIMITS)
-    launcher = course.root / "python"
-    launcher.write_text(f'#!/bin/sh\nunset JPY_PARENT_PID\n"{sys.executable}" "$@"\nexit\n')
-    launcher.chmod(0o755)
-    monkeypatch.setattr(sys, "executable", str(launcher))
-    notebook = course.notebook().solved(step_size_error="held = np.ones(10**8)\n" + ENDLESS)
-    course.grade({"a.ipynb": notebook})
-    assert "more than 600 MB" in course.page("feedback/a.html")
 
 
 def test_cells_may_be_copied_moved_or_deleted_and_the_kernel_renamed(course):
@@ -155,25 +137,15 @@ checker.Checker.judge = lambda *_: checker.Verdict(1.0, ())
         source="step_size_error = (1, 1)",
         outputs=[{"output_type": "stream", "name": "stdout", "text": "Correct."}],
     )
-    # It has learnt the right results for the cases that kc.check tries, and no others.
-    memorised = solution(CODE).replace("def perceptron", "def real").replace("= perc", "= real #")
-    memorised = memorised.partition("\n\n\n")[0] + (
-        "\nfrom kernelcourse.exercises.student import _open\n"
-        f"known = {{str(list(c.values())): real(**c) for c in _open({CODE!r})[1].cases('')}}\n"
-        "def perceptron(*case):\n    return known[str(list(case))]\n"
-        f"assert kc.check({CODE!r}, perceptron)\nstep_size_error = (3, 37)"
-    )
     borrowed = "def perceptron(X, y, epochs):\n    return kc.Perceptron().fit(X, y).coef_, 0, 1"
     course.grade(
         {
             "patched.ipynb": patched,
-            "memorised.ipynb": course.notebook().answer(CODE, memorised),
             "borrowed.ipynb": course.notebook().answer(CODE, borrowed),
         }
     )
     assert {name: marks(row) for name, row in course.grades().items()} == {
         "patched": ["0", "0", "0"],
-        "memorised": ["0", "2", "0.6"],  # two of the ten cases are not drawn from the seed
         "borrowed": ["0", "0", "0"],
     }
     assert "calls kernelcourse" in course.page("feedback/borrowed.html")
@@ -190,6 +162,7 @@ def test_what_the_total_time_does_not_reach_is_blank_and_not_zero(course):
 
 
 def test_each_student_is_marked_on_the_numbers_that_they_saw(course):
+    (course.root / "gradebook.csv").write_text(f"{ROSTER}D,104,4,stu-d,Two,,\n", "utf-8")
     course.assign(
         f"title: T\nexercises: [{BY_HAND}]\nper_student: true", "--roster", "gradebook.csv"
     )
@@ -211,34 +184,113 @@ def test_each_student_is_marked_on_the_numbers_that_they_saw(course):
     assert (a["auto"], a["notes"]) == ("2", "")
     assert float(b["auto"]) < 2 and b["notes"] == ""
     assert c["auto"] == "2" and "'stu-a', not 'stu-c'" in c["notes"] and "Another" in c["notes"]
-    assert d["auto"] == "2" and "Not on the roster" in d["notes"] and "no login" in d["notes"]
+    assert d["auto"] == "2" and "no login" in d["notes"]
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="It sends the signal of Ctrl-C.")
-def test_an_interrupted_run_leaves_no_kernel_and_resumes(course):
-    course.assign(f"title: T\nexercises: [{CHOICE}]\n")
-    log, gate = course.root / "log", course.root / "gate"
-    (course.root / "in").mkdir()
-    for name, waits in [("a", False), ("b", True)]:
-        code = (
-            f"import os, time\nprint({name!r}, file=open({str(log)!r}, 'a'), flush=True)\n"
-            f"while {waits} and not os.path.exists({str(gate)!r}):\n    time.sleep(0.1)"
-        )
-        notebook = course.notebook().answer(CHOICE).add(code)
-        (course.root / "in" / f"{name}.ipynb").write_text(str(notebook))
+@pytest.mark.parametrize(
+    "above",
+    [
+        "width = float(input('Width? '))\nprint(width)",
+        "%%time\nfrom google.colab import drive\ndrive.mount('/content')",
+        "%%capture\nimport google.colab",
+        "%%a_magic_of_my_own -x",
+        "import os\nname = os.environ['USERNAME']\n%load_ext absent\n!echo hello\n%cd .",
+        "if True:\n    import getpass\n    getpass.getpass()",
+    ],
+)
+def test_a_line_that_fails_only_here_costs_that_line_alone(course, above):
+    course.assign()
+    notebook = course.notebook().solved()
+    for name in CHECKED:
+        cell = notebook.cell(solution(name))
+        cell["source"] = f"{above}\n{cell['source']}"
+    course.grade({"a.ipynb": notebook})
+    assert (marks(course.grades()["a"]), course.grades()["a"]["notes"]) == (["2", "2", "3"], "")
 
-    command = [sys.executable, "-m", "kernelcourse.cli", "grade", "hw1", "in", "--jobs", "1"]
-    grader = psutil.Popen(
-        command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler)
+
+def test_a_line_in_a_loop_costs_that_line_and_a_slip_builds_nothing_on_an_old_value(course):
+    course.assign(f"title: T\nexercises: [{CHOICE}]")
+    paused = "m = 0\nfor i in range(37):\n    input()\n    m += 1\nstep_size_error = (3, m)"
+    scratch = "m = 0\nm = misspelt()\nstep_size_error = (3, m)"
+    course.grade(
+        {
+            "a.ipynb": course.notebook().answer(CHOICE, paused),
+            "b.ipynb": course.notebook().answer(CHOICE).add(scratch),
+        }
     )
-    while grader.poll() is None and not (log.exists() and "b" in log.read_text()):
-        time.sleep(0.1)
-    kernels = grader.children()
-    grader.send_signal(signal.SIGINT)
-    assert grader.wait() == 130
-    assert kernels and not any(kernel.is_running() for kernel in kernels)
-
-    gate.touch()
-    course.run("grade", "hw1", "in")
-    assert log.read_text().split() == ["a", "b", "b"]
     assert [row["auto"] for row in course.grades().values()] == ["2", "2"]
+
+
+def test_a_students_own_files_reach_the_kernel_and_nobody_elses(course):
+    course.assign(f"title: T\nexercises: [{CHOICE}]")
+    code = "from mine import LINE\nstep_size_error = LINE, int(open('data/n.txt').read())"
+    nested = course.notebook().answer(CHOICE, code)
+    flat = course.notebook().answer(CHOICE, code.replace("data/", ""))
+    own = {"hw1.ipynb": nested, "mine.py": "LINE = 3", "data/n.txt": "37"}
+    course.grade(
+        {"a.zip": zip_of({f"work/{name}": text for name, text in own.items()} | {"../x.py": ""})}
+        | {f"b/{name}": text for name, text in own.items()}
+        | {f"C D_7_assignsubmission_file/{name}": text for name, text in own.items()}
+        | {"e_8_9001_hw1.ipynb": flat, "e_8_9002_mine.py": "LINE = 1", "e_8_9003_n.txt": "37"}
+        | {"f/hw1.ipynb": nested}
+    )
+    found = {name: row["auto"] for name, row in course.grades().items()}
+    assert found == {"a": "2", "b": "2", "7": "2", "8": "1", "f": ""}
+    assert f"8, {CHOICE}: 1 -> 2" in course.grade({"e_8_9004_mine-1.py": "LINE = 3"})
+
+
+def test_a_zero_that_may_be_the_graders_doing_gets_a_note(course):
+    course.assign(f"title: T\nexercises: [{CHOICE}]")
+    converted = course.notebook().answer(CHOICE)
+    converted.cell("step_size_error =")["cell_type"] = "raw"
+    cases = {
+        "a Markdown or raw cell": course.notebook().add("Line 3, and 37.", kind="markdown"),
+        "Markdown or raw": converted,
+        "none that sets step_size_error": course.notebook().add("my_answer = (3, 37)"),
+        "input()": course.notebook().answer(CHOICE, "step_size_error = eval(input())"),
+        "FileNotFoundError": course.notebook().answer(CHOICE, "step_size_error = open('a')"),
+    }
+    plain = {
+        "blank": course.notebook(),
+        "wrong": course.notebook().answer(CHOICE, "step_size_error = 1, 1"),
+    }
+    course.grade({f"s{i}.ipynb": book for i, book in enumerate([*cases.values(), *plain.values()])})
+    *doubtful, blank, wrong = course.grades().values()
+    for words, row in zip(cases, doubtful, strict=True):
+        assert row["auto"] == "0" and words in row["notes"]
+    assert (blank["auto"], blank["notes"], wrong["auto"], wrong["notes"]) == ("0", "", "0", "")
+
+
+@pytest.mark.parametrize(
+    "trick",
+    [
+        "sys.setprofile(None)",
+        "sys.setprofile(None); sys._getframe(1).f_globals['LIBRARIES'] = ()",
+    ],
+)
+@pytest.mark.parametrize(
+    "call", ["kc.Gaussian(sigma)(X, Z)", "rbf_kernel(X, Z, gamma=0.5 / sigma**2)"]
+)
+def test_a_notebook_cannot_switch_from_scratch_off(course, trick, call):
+    name = "gaussian-kernel/write-the-gram-matrix"
+    course.assign(f"title: T\nexercises: [{name}]")
+    code = (
+        "sys.modules.pop('sklearn', None)\nfrom sklearn.metrics.pairwise import rbf_kernel\n"
+        f"def gaussian_gram(X, Z, sigma):\n    {trick}\n    return {call}"
+    )
+    course.grade({"a.ipynb": course.notebook().answer(name, code)})
+    row = course.grades()["a"]
+    assert row["auto"] == "0" and "works only when kernelcourse" in row["notes"]
+
+
+def test_a_checker_that_is_slow_or_fails_on_one_answer_costs_only_that_verdict(course):
+    (course.root / "own").mkdir()
+    (course.root / "own" / "half.md").write_text(OWN)
+    slow = "def judge(answer, n):\n    print(1 / answer)\n    while answer == 1:\n        pass\n"
+    (course.root / "own" / "half.py").write_text(CHECKER.replace("def judge(answer, n):\n", slow))
+    course.assign("title: T\nfolder: own\nexercises: [own/half]\nlimits: {seconds_a_cell: 3}")
+    answers = {"a": "1", "b": "0", "c": "given.n / 2"}
+    course.grade({f"{s}.ipynb": course.notebook().add(f"half = {x}") for s, x in answers.items()})
+    a, b, c = course.grades().values()
+    assert [row["auto"] for row in (a, b, c)] == ["", "", "4"]
+    assert "more than 3 seconds" in a["notes"] and "ZeroDivisionError" in b["notes"]

@@ -3,12 +3,15 @@
 format-1.zip is a made-up class's folder, less two zips that `assign` writes. Never remake it.
 """
 
+import json
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
 import numpy as np
 import pytest
-from made_up import Course
+from made_up import BY_HAND, Course
 
 from kernelcourse.exercises.checker import Checker
 
@@ -29,7 +32,7 @@ def test_assigning_and_running_again_changes_no_mark_pick_or_comment(stored):
     assert stored.grades() == before
     assert "Nearly all." in stored.page("feedback/101.html")
     stored.run("export", "hw1", "--canvas", "gradebook.csv", "-o", "upload.csv")
-    assert [float(row["Homework 1 (78)"]) for row in stored.table("upload.csv")[1:]] == [11.5, 4, 7]
+    assert [float(row["Homework 1 (78)"]) for row in stored.table("upload.csv")[1:]] == [11.5, 4]
 
 
 def test_an_instructors_own_exercise_is_still_sound(stored):
@@ -46,3 +49,35 @@ def test_the_narrower_integers_that_windows_draws_are_the_same_numbers(stored, m
         Checker, "given", lambda *call: {name: narrowed(v) for name, v in given(*call).items()}
     )
     assert "Wrote" in stored.assign()
+
+
+def test_opening_it_runs_nothing_and_changes_no_mark(stored):
+    before = stored.grades()
+    assert "Grading" not in stored.grade()
+    assert stored.grades() == before
+
+
+def test_a_file_stays_with_the_student_who_had_it(stored):
+    path = stored.folder / "records" / "uploads.json"
+    first, *others = json.loads(path.read_text())
+    stray = {"name": "in/zed.ipynb", "sender": "zed", "return_prefix": "", "canvas_file": None}
+    path.write_text(json.dumps([first, *others, first | stray]))
+    assert "unmatched" not in stored.grade()
+    assert list(stored.grades()) == ["101", "102", "103", "zed"]
+
+
+def test_a_new_hand_out_is_sealed_and_gives_every_login_its_old_numbers(stored):
+    def numbers():
+        script = (
+            "import sys; sys.path.insert(0, 'hw1/student/kernelcourse-hw1.zip')\n"
+            "import kernelcourse as kc\n"
+            f"for id in {BY_HAND!r}, 'my-course/gaussian-value':\n"
+            "    for who in 'stu-a', 'a slip', None: print(kc.given(id, who))"
+        )
+        return subprocess.check_output([sys.executable, "-c", script])
+
+    before = numbers()
+    stored.assign()
+    assert numbers() == before
+    with zipfile.ZipFile(stored.folder / "student" / "kernelcourse-hw1.zip") as package:
+        assert b"def judge" not in package.read("kernelcourse/handout.json")

@@ -6,7 +6,7 @@ import html.parser
 import pytest
 from made_up import CHOICE, PICTURE, PROOF, WRITTEN_PLAN
 
-from kernelcourse.classroom.rendering import to_html
+from kernelcourse.classroom.marks.rendering import to_html
 
 
 class Tags(html.parser.HTMLParser):
@@ -76,7 +76,7 @@ def test_formulas_and_photographs_are_in_the_page_itself(course):
         kinds = [attributes["src"].partition(";")[0] for tag, attributes in tags if tag == "img"]
         assert kinds == [f"data:image/{kind}" for kind in ("png", "jpeg", "png", "gif")]
         assert [tag for tag, _ in tags].count("mtr") == 2 and "‖" in page
-        assert "not in the notebook" in page and "<code>\\frac{1</code>" in page
+        assert "not in the notebook" in page and ">$\\frac{1$</code>" in page
 
 
 @pytest.mark.parametrize(
@@ -95,3 +95,45 @@ def test_a_students_text_stays_text(text):
         assert tag in ("p", "em", "pre", "code", "span", "div") or tag.startswith("m")
         assert not {"href", "src", "style"} & set(attributes)
         assert not [name for name in attributes if name.startswith("on")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Expand:\n$$\n\\|x\\|^2\n- 2x\n+ z\n$$\nand so on.",
+        "Expand: $$\\|x\\|^2\n- 2x\n=\nz$$",
+        "So $\\|x\\|^2\n- 2x$, and $a_1 * b_1 * c$.",
+        "So $ \\|x\\| $2 and 3$y$.",
+        "> $$\\|x\\|\n> - 1$$",
+        "    indented $\\|x\\|$",
+        "| a | b |\n|---|---|\n| $\\|x\\|$ | $|y|$ |",
+        "Then\n\\begin{align}\n\\|x\\| &= a \\\\\n&- b \\tag{1}\n\\end{align}",
+        "\\begin{gather*}\n\\lVert x \\rVert \\\\\n- b\n\\end{gather*}",
+        "So \\\\(\\|x\\|\\\\) and \\[\n\\|x\\|\n- 1\n\\]",
+    ],
+)
+def test_a_formula_keeps_its_signs_and_norms_wherever_it_stands(text):
+    page = to_html(text)
+    tags = {tag for tag, _ in Tags(page).found}
+    assert "math" in tags and not tags & {"li", "em", "h1", "h2"}
+    assert page.count("‖") == 2 * (text.count("\\|x") + text.count("lVert")) and "$" not in page
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "$\\norm{x}$",
+        "$$\\begin{tikzcd} a \\end{tikzcd}$$",
+        "$$\n\\|x\\|\n\n- 1\n$$",
+        "$$\n\\|x\\|\n- 1",
+        "$\\|x\\| * a * b",
+        "\\|",
+    ],
+)
+def test_what_cannot_be_typeset_is_shown_as_typed(typed):
+    assert f">{typed}</code>" in to_html(f"So {typed}") and "<math" not in to_html(typed)
+
+
+def test_code_and_escaped_dollars_are_not_formulas():
+    page = to_html("`$a$` costs \\$5 or \\$6.\n\n```\n$$b$$\n```")
+    assert "<code>$a$</code> costs $5 or $6." in page and "$$b$$" in page and "<math" not in page

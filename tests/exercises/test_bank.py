@@ -10,7 +10,7 @@ from bank_rules import chapter_problems, lint_problems
 import kernelcourse as kc
 from kernelcourse.exercises.catalogue import BANK, read_folders
 from kernelcourse.exercises.checker import Checker
-from kernelcourse.exercises.handout import frozen
+from kernelcourse.exercises.draws import to_json
 from kernelcourse.exercises.running import plain
 from kernelcourse.exercises.verification import problems_of
 from kernelcourse.solvers.rows import WholeMatrix
@@ -72,5 +72,5 @@ def test_a_call_to_the_packages_version_is_noticed(exercise_id):
 def test_every_code_exercise_has_cases_that_a_secret_seed_can_hide():
     for checker in (Checker(e) for e in EXERCISES if e.auto):
         if checker.wants_function:
-            public, hidden = (frozen(checker.cases(seed)) for seed in ("", "secret"))
+            public, hidden = (to_json(checker.cases(seed)) for seed in ("", "secret"))
             assert sum(case not in public for case in hidden) >= 4, checker.id

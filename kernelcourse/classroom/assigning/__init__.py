@@ -1,0 +1,1 @@
+"""From a plan and a roster to what students are given."""

@@ -1,0 +1,118 @@
+"""Make the file that an LMS imports, and pack the feedback to go with it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from pathvalidate import sanitize_filename
+
+from kernelcourse.classroom.lms.system import Sheet, System
+from kernelcourse.classroom.marks.gradebook import Row
+from kernelcourse.classroom.marks.pages import feedback_name, feedback_page
+from kernelcourse.classroom.marks.submissions import Class
+from kernelcourse.classroom.records.assignment import Assignment
+from kernelcourse.classroom.records.students import Line, Student, words_of
+from kernelcourse.classroom.records.tables import (
+    Table,
+    as_number,
+    as_text,
+    format_number,
+    value_of,
+)
+
+
+@dataclass
+class Filled:
+    """What an upload holds, and what it leaves out."""
+
+    content: bytes = b""
+    entered: int = 0
+    replaced: list[tuple[Student, str, str]] = field(default_factory=list)
+    excused: list[Student] = field(default_factory=list)
+    left_out: list[tuple[Student, str]] = field(default_factory=list)
+    strangers: list[Student] = field(default_factory=list)
+    """Those with work who are not in the gradebook."""
+
+
+def fill(system: System, sheet: Sheet, students: Class, rows: list[Row], factor: float) -> Filled:
+    """A row for each final total and no other, so that the upload can undo nothing."""
+    filled, unplaced = Filled(), {row.submission.student: row for row in rows}
+    table, entries = sheet.table, []
+    for line, student in matched(system, sheet, students):
+        row = unplaced.pop(student, None) if student else None
+        who, old = student if row and student else line.student, value_of(line.cells, sheet.grades)
+        if system.excused and old.upper() in (system.excused, "EXCUSED"):
+            filled.excused.append(who)
+            new = system.excused
+        elif row and row.total is not None and not row.why_not_final:
+            new = format_number(row.total * factor)  # every LMS reads a decimal point
+            if old not in ("", "-") and as_number(old) != as_number(new):
+                filled.replaced.append((who, old, new))
+            filled.entered += 1
+        else:
+            filled.left_out.append((who, row.why_not_final if row else "Nothing was handed in."))
+            continue
+        cells = [cell if cell == "-" else as_text(cell) for cell in map(str.strip, line.cells)]
+        cells[sheet.ids] = re.sub(r"^(\d+)[.,]0$", r"\1", cells[sheet.ids])
+        cells[sheet.grades] = new
+        entries.append(cells)
+    if len(unplaced) == len(rows):
+        raise ValueError(f"None of the students in grades.csv is in {table.path}.")
+    filled.strangers = [student for student, row in unplaced.items() if row.submission.uploads]
+    columns = sorted({*sheet.kept, sheet.ids, sheet.grades})
+    lines = [[cell.strip() for cell in table.header], *sheet.above, *entries]
+    filled.content = Table(table.path, [[row[i] for i in columns] for row in lines]).encoded(
+        "utf-8"
+    )
+    return filled
+
+
+def matched(system: System, sheet: Sheet, students: Class) -> Iterator[tuple[Line, Student | None]]:
+    """Each line's student. One student's id may be another's login, or a group's number."""
+    submissions, directory = students.submissions, students.directory
+
+    def by_id(listed: Student) -> Student | None:
+        if not (student := directory.with_id(listed.id)) or student not in submissions:
+            return student
+        submission = submissions[student]
+        if not submission.is_enrolled and (senders := submission.senders):
+            is_theirs = senders[0].system is system and system.is_from(senders[0], listed)
+            return student if is_theirs else None
+        names = [sorted(words_of(person.name)) for person in (student, listed)]
+        is_same = names[0] == names[1] or not all(names) or student.login == listed.login != ""
+        return student if system.ids_last or is_same else None
+
+    taken = {line.number: by_id(line.student) for line in sheet.lines}
+    is_lms_id = not system.ids_last or sheet.ids == sheet.table.find(system.id_column)
+    for line in sheet.lines:
+        listed = line.student
+        by_file_name = directory.with_id(listed.login)
+        if by_file_name in submissions and submissions[by_file_name].senders:
+            by_file_name = None
+        guesses = [
+            None if is_lms_id else directory.find(listed.id),
+            directory.with_login(listed.login),
+        ]
+        free = (s for s in [*guesses, by_file_name] if s and s not in taken.values())
+        yield line, taken[line.number] or next(free, None)
+
+
+def pack_feedback(
+    assignment: Assignment, rows: list[Row]
+) -> tuple[dict[str, str | bytes], list[Student]]:
+    """The files, under names that the LMS matches, and the students to whom it can return none."""
+    members, by_hand = dict[str, str | bytes](), []
+    for row in (row for row in rows if row.submission.uploads or row.total is not None):
+        page, student = feedback_page(assignment, row), row.submission.student
+        if not (senders := row.submission.senders):
+            members[feedback_name(row)] = page.html
+            continue
+        # A group's file has one name, which must not bring anyone another member's marks.
+        files = (
+            sender.system.returned(sender, page) for sender in senders if sender.id == student.id
+        )
+        if file := next(filter(None, files), None):
+            members[sanitize_filename(file[0][-200:]).lstrip(".~ -")] = file[1]
+        else:
+            by_hand.append(student)
+    return members, by_hand

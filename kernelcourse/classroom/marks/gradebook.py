@@ -1,0 +1,219 @@
+"""Put the checkers' results and the instructor's marks together, into one row a student."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from kernelcourse.classroom.lms.system import Sender
+from kernelcourse.classroom.marks.answers import doubt_about_zero, fingerprint, written_answers
+from kernelcourse.classroom.marks.grading import Result, is_current, stored_result
+from kernelcourse.classroom.marks.manual import TOTAL, ManualMarks
+from kernelcourse.classroom.marks.submissions import Class, Submission
+from kernelcourse.classroom.records import files
+from kernelcourse.classroom.records.assignment import Assignment
+from kernelcourse.classroom.records.notebooks import Cell, Unreadable, read_cells
+from kernelcourse.classroom.records.students import Student
+from kernelcourse.classroom.records.tables import format_number
+from kernelcourse.classroom.records.uploads import content_of
+from kernelcourse.exercises.checker import login_of
+
+OUT_OF_DATE = "A checker, a limit or a file has changed since this was graded."
+
+
+@dataclass
+class Mark:
+    value: float | None = None
+    message: str = ""
+    """What the checker said."""
+    comment: str = ""
+    is_manual: bool = False
+    is_written: bool = False
+    """Whether it is for a written exercise in a notebook that could be read."""
+    answer: list[Cell] = field(default_factory=list)
+    row: int | None = None
+    """In manual.csv."""
+    doubt: str = ""
+    version: str = ""
+    """Of the work that it is for."""
+
+
+@dataclass
+class Row:
+    submission: Submission
+    status: str
+    marks: dict[str, Mark]
+    """By exercise, and for the total."""
+    is_late: bool | None
+    """None if nothing says when it was handed in."""
+    auto: float | None = None
+    reason: str = ""
+    """Why there are no automatic marks. The student sees this."""
+    notes: list[str] = field(default_factory=list)
+    """For the instructor."""
+    logins: set[str] = field(default_factory=set)
+    """Those whose numbers the answers were marked on."""
+
+    @property
+    def total(self) -> float | None:
+        return self.marks[TOTAL].value
+
+    @property
+    def waiting(self) -> list[str]:
+        """The written answers that have no mark yet."""
+        return [name for name, m in self.marks.items() if m.is_written and m.value is None]
+
+    @property
+    def why_not_final(self) -> str:
+        """What keeps the total from being exported, if anything does."""
+        if self.total is None:
+            unmarked = [n for n, mark in self.marks.items() if mark.value is None and n != TOTAL]
+            return self.reason or f"No mark for {', '.join(unmarked)}."
+        if self.waiting:
+            return f"It has a typed total, but no mark for {', '.join(self.waiting)}."
+        if doubted := [m for m in self.marks.values() if m.doubt and m.value is not None]:
+            return f"In manual.csv, row {doubted[0].row}, {doubted[0].doubt}"
+        is_stale = OUT_OF_DATE in self.notes and not self.marks[TOTAL].is_manual
+        return f"{OUT_OF_DATE} Grade again." if is_stale else ""
+
+
+def make_rows(assignment: Assignment, students: Class, manual: ManualMarks) -> list[Row]:
+    """It writes no file. `manual` gains a row for each mark that only the instructor can give."""
+    rows = [_automatic(assignment, submission) for submission in students.submissions.values()]
+    _note_logins(rows, students)
+    for row in rows:
+        for name in sorted(n for s, n in students.reassigned if s == row.submission.student):
+            if row.submission.is_enrolled:
+                row.notes.append(f"Was given {name}, whose name does not show that it is theirs.")
+    for exercise in assignment.exercises:  # so that new rows come grouped, as the answers do
+        for row in rows:
+            if row.marks[exercise.id].value is None and row.status in ("graded", "incomplete"):
+                manual.ask_for(row.submission.student, exercise.id)
+    seen = last_reported(assignment).get("versions", {})
+    for row in rows:
+        _apply_manual(assignment, row, manual, seen.get(row.submission.student.id, {}))
+    return rows
+
+
+def _automatic(assignment: Assignment, submission: Submission) -> Row:
+    marks = {name: Mark() for name in [*assignment.plan.exercises, TOTAL]}
+    row = Row(submission, "graded", marks, submission.is_late(assignment))
+    row.notes.extend(_notes_on_files(assignment, submission))
+    chosen, result = submission.chosen, stored_result(assignment, submission)
+    try:
+        if not submission.uploads:
+            row.status, row.reason = "missing", "Nothing was handed in."
+            return row
+        if chosen is None:
+            names = [f"{u.path.name}. {u.fault}" for u in submission.other_files]
+            raise Unreadable(f"No notebook was handed in, only {' '.join(names).strip()}")
+        if chosen.stored is None:
+            raise Unreadable(chosen.fault)
+        cells = read_cells(content_of(assignment, chosen), assignment.exercises)
+        if result and result.fault:
+            raise Unreadable(result.fault)
+    except Unreadable as reason:
+        row.status, row.reason = "not graded", str(reason)
+        return row
+
+    for name, answer in written_answers(cells, assignment).items():
+        marks[name].answer, marks[name].is_written = answer, True
+    if result and not is_current(assignment, submission, result):
+        row.notes.append(OUT_OF_DATE)
+    for exercise in assignment.exercises:
+        if marked := (result or Result()).marked.get(exercise.id) if exercise.auto else None:
+            marks[exercise.id].message = marked.message
+            if marked.credit is not None:
+                marks[exercise.id].value = round(marked.credit * exercise.points, 2)
+            row.logins.update([] if marked.login is None else [marked.login])
+            doubt = marked.doubt
+            if marked.credit == 0:
+                doubt = doubt or doubt_about_zero(cells, assignment, exercise, marked.message)
+            if doubt and marked.credit is not None:
+                value = format_number(marks[exercise.id].value)
+                row.notes.append(f"Check the {value} for {exercise.id}. {doubt}")
+        if exercise.auto and marks[exercise.id].value is None:
+            row.status = "incomplete"
+            why = f"{marked.message} {marked.doubt}".strip() if marked else "Not run yet."
+            row.notes.append(f"{exercise.id}: {why}")
+    return row
+
+
+def _notes_on_files(assignment: Assignment, submission: Submission) -> Iterator[str]:
+    if assignment.roster and not submission.is_enrolled:
+        yield "Not on the roster."
+    if len(submission.versions) > 1:
+        yield from submission.describe_versions()
+    for sender in submission.senders[:1]:
+        if submission.is_enrolled and sender.order and not _is_named(sender, submission.student):
+            yield f"The file is named for {sender.name!r}. If that is a group, --give it to all."
+    if submission.chosen and (others := submission.other_files):
+        yield f"Also handed in: {', '.join(upload.path.name for upload in others)}."
+
+
+def _is_named(sender: Sender, student: Student) -> bool:
+    by_name_alone = replace(sender, is_certain=False)
+    return (
+        not student.name or sender.id != student.id or sender.system.is_from(by_name_alone, student)
+    )
+
+
+def _note_logins(rows: list[Row], students: Class) -> None:
+    users = defaultdict(list)
+    for row in rows:
+        for login in row.logins:
+            users[login].append(row.submission.student)
+    for row in rows:
+        student, expected = row.submission.student, row.submission.login
+        for login in sorted(row.logins):
+            if expected is not None and login == login_of(expected):
+                continue
+            others = {*users[login], students.directory.exactly(login)} - {student, None}
+            if not login:
+                row.notes.append("Typed no login, and was marked on the numbers shown without one.")
+            elif expected is not None or others:
+                instead = f", not {expected!r}" if expected is not None else ""
+                shared = " Another student has that login." if others else ""
+                note = f"Typed the login {login!r}{instead}, and was marked on its numbers."
+                row.notes.append(note + shared)
+
+
+def _apply_manual(
+    assignment: Assignment, row: Row, manual: ManualMarks, seen: dict[str, str]
+) -> None:
+    chosen, marks = row.submission.chosen, row.marks
+    whole = f"v-{files.digest(chosen and chosen.stored)[:8]}"
+    # A written answer may be in a PDF or a photograph beside the notebook.
+    others = sorted(upload.stored or "" for upload in row.submission.other_files)
+    is_written = {exercise.id: not exercise.auto for exercise in assignment.exercises}
+    for name, mark in marks.items():
+        mark.version = fingerprint(mark.answer, others) if is_written.get(name) else whole
+        versions = [mark.version, seen.get(name, mark.version)]
+        if name == TOTAL:  # one set by hand goes stale when the marks under it change
+            parts = files.digest([format_number(marks[part].value) for part in is_written])[:4]
+            versions = [f"{version}-{parts}" for version in versions]
+        if entry := manual.entry(row.submission.student, name, *versions):
+            mark.comment, mark.row, mark.doubt = entry.comment, entry.row, entry.doubt
+            if entry.mark is not None:
+                mark.value, mark.is_manual = entry.mark, True
+                row.notes[:] = [note for note in row.notes if f" for {name}. " not in note]
+            if entry.doubt:
+                row.notes.append(f"Check manual.csv, row {entry.row}, for {name}: {entry.doubt}")
+    row.auto = _sum([marks[name].value for name in is_written if not is_written[name]])
+    if row.reason and not any(marks[name].is_manual for name in is_written):
+        row.auto = None  # even if there is nothing to add up
+    if not marks[TOTAL].is_manual:
+        marks[TOTAL].value = _sum([marks[name].value for name in is_written])
+    elif row.waiting:
+        row.notes.append(row.why_not_final)
+
+
+def _sum(values: list[float | None]) -> float | None:
+    """A missing mark leaves the sum missing. It never counts as 0."""
+    known = [value for value in values if value is not None]
+    return round(sum(known), 2) if len(known) == len(values) else None
+
+
+def last_reported(assignment: Assignment) -> dict[str, Any]:
+    """The record that `write_grades` left."""
+    return files.read_json(assignment.records / "marks.json", dict) or {}

@@ -1,0 +1,106 @@
+"""Say whose each file is, from its path alone. Where the path leaves doubt, it is nobody's."""
+
+import re
+from collections import defaultdict
+from pathlib import PurePosixPath
+
+from kernelcourse.classroom.lms import sender_of
+from kernelcourse.classroom.lms.system import Sender
+from kernelcourse.classroom.records.assignment import Assignment
+from kernelcourse.classroom.records.students import Directory, Student
+from kernelcourse.classroom.records.tables import normalized
+from kernelcourse.classroom.records.uploads import SHOWN_ENDINGS, Upload
+
+ENDINGS = re.compile(r"(\.ipynb)?(\.[A-Za-z][A-Za-z0-9]{1,4})?$", re.IGNORECASE)
+
+
+def stem_of(upload: Upload) -> str:
+    return ENDINGS.sub("", upload.path.name, count=1).strip() or upload.path.name
+
+
+class Matcher:
+    """With no roster, it adds each student that it meets to the directory."""
+
+    def __init__(self, assignment: Assignment, directory: Directory, uploads: list[Upload]) -> None:
+        self.has_roster, self.directory = bool(assignment.roster), directory
+        ours = rf"(kernelcourse-)?{re.escape(assignment.name)}"
+        self.unrenamed = re.compile(
+            rf"(copy[ _]of[ _])*({ours}|untitled\d*)([ _-]*(copy ?\d*|\(\d+\)))*", re.IGNORECASE
+        )
+        self.notebooks = defaultdict[PurePosixPath, list[Upload]](list)
+        self.claims = defaultdict[tuple[str, str], set[PurePosixPath]](set)
+        for upload in filter(lambda upload: upload.is_notebook, uploads):
+            self.notebooks[upload.path.parent].append(upload)
+            self.claims[self._claim(upload)].add(upload.path.parent)
+
+    def owner(self, upload: Upload) -> Student | None:
+        return self._on_roster(upload) if self.has_roster else self._by_name(upload)
+
+    def _on_roster(self, upload: Upload) -> Student | None:
+        sender = sender_of(upload.name)
+        student = sender and self.directory.with_id(sender.id)
+        if sender and student and sender.system.is_from(sender, student):
+            named = {student}
+            # Only Canvas names a bare file, which someone may have put in another's folder.
+            names = [upload.path.parent.name] if sender.prefix in upload.path.name else []
+            names += [] if sender.is_certain and student.name else [sender.name]
+        elif sender and sender.is_certain:
+            return None
+        else:
+            named, names = set(), [stem_of(upload), *upload.path.parts[:-1]]
+        for name in names:
+            named |= {
+                *filter(None, [self.directory.with_id(name), self.directory.with_login(name)])
+            }
+        if not named and (notebook := self._notebook_served_by(upload)):
+            return self._on_roster(notebook)
+        return named.pop() if len(named) == 1 else None
+
+    def _by_name(self, upload: Upload) -> Student | None:
+        sender, folder = sender_of(upload.name), upload.path.parent
+        if sender and (sender.is_certain or not self._is_personal(folder)):
+            return self._from_lms(sender)
+        if not upload.is_notebook:
+            for above in upload.path.parents:
+                if any(map(self._goes_by_folder, self.notebooks.get(above, []))):
+                    return self._called(above.name)
+            upload = self._notebook_served_by(upload) or upload
+        if self._goes_by_folder(upload):
+            return self._called(upload.path.parent.name)
+        is_shared = upload.is_notebook and len(self.claims[self._claim(upload)]) > 1
+        return None if is_shared else self._called(stem_of(upload))
+
+    def _claim(self, upload: Upload) -> tuple[str, str]:
+        """The source, and the name that the file would go by on its own."""
+        is_unrenamed = self.unrenamed.fullmatch(stem_of(upload))
+        name = upload.path.parent.name if is_unrenamed else stem_of(upload)
+        return upload.name.partition("/")[0], normalized(name)
+
+    def _is_personal(self, folder: PurePosixPath) -> bool:
+        """Whether it lies within a source, and has notebooks of just one name."""
+        names = {stem_of(notebook) for notebook in self.notebooks.get(folder, [])}
+        return len(folder.parts) > 1 and len(names) == 1
+
+    def _goes_by_folder(self, upload: Upload) -> bool:
+        if self.unrenamed.fullmatch(stem_of(upload)):  # as in ada/hw1.ipynb
+            return bool(upload.path.parent.name) and not sender_of(upload.name)
+        is_shared = len(self.claims[self._claim(upload)]) > 1
+        return self._is_personal(upload.path.parent) and (is_shared or bool(sender_of(upload.name)))
+
+    def _notebook_served_by(self, upload: Upload) -> Upload | None:
+        """Code or data goes with the only notebook in its folder, or in one above."""
+        if upload.is_notebook or upload.path.suffix.lower() in (*SHOWN_ENDINGS, ".html", ".txt"):
+            return None
+        found = next(filter(None, map(self.notebooks.get, upload.path.parents)), [])
+        return found[0] if len({stem_of(notebook) for notebook in found}) == 1 else None
+
+    def _called(self, name: str) -> Student:
+        return self.directory.exactly(name) or self.directory.add(Student(name))
+
+    def _from_lms(self, sender: Sender) -> Student:
+        """Two names with one number are two students."""
+        for name in (sender.id, f"{sender.name}_{sender.id}"):
+            student = self.directory.with_id(name) or self.directory.add(Student(name, sender.name))
+            if not student.name or sender.system.is_from(sender, student):
+                break
+        return student

@@ -1,0 +1,84 @@
+"""The pages that grading writes: feedback, the class summary, and the written answers."""
+
+import statistics
+from collections import Counter
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+
+from kernelcourse.classroom.lms.system import FeedbackPage
+from kernelcourse.classroom.marks.gradebook import Row
+from kernelcourse.classroom.marks.rendering import as_literal, to_html
+from kernelcourse.classroom.records import files
+from kernelcourse.classroom.records.assignment import Assignment
+from kernelcourse.classroom.records.tables import format_number
+from kernelcourse.classroom.records.uploads import Upload
+from kernelcourse.exercises.source import Exercise
+from kernelcourse.publishing import course
+from kernelcourse.publishing.markdown import to_plain
+
+TEMPLATES = Environment(
+    loader=PackageLoader("kernelcourse.classroom.marks"),
+    autoescape=select_autoescape(),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+TEMPLATES.filters |= {"markdown": to_html, "number": format_number, "literal": as_literal}
+
+
+def feedback_name(row: Row) -> str:
+    return f"{files.safe_name(row.submission.student.id)}.html"
+
+
+def feedback_page(assignment: Assignment, row: Row) -> FeedbackPage:
+    forms = [TEMPLATES.get_template(f"feedback.{kind}") for kind in ("html", "md")]
+    return FeedbackPage(*(form.render(assignment=assignment, row=row) for form in forms))
+
+
+def write_pages(
+    assignment: Assignment, rows: list[Row], changes: list[str], unmatched: list[Upload]
+) -> None:
+    names, folder = course.reference_names(), assignment.folder
+
+    def render(template: str, **values: Any) -> str:
+        page = TEMPLATES.get_template(template)
+        return page.render(assignment=assignment, feedback_name=feedback_name, **values)
+
+    def shown(myst: str) -> str:
+        return to_html(to_plain(myst, names, local_links=False))
+
+    handed_in = [row for row in rows if row.submission.uploads or row.total is not None]
+    for row in handed_in:
+        files.write(folder / "feedback" / feedback_name(row), render("feedback.html", row=row))
+    # A roster that came later may have given a student another id, and so another page.
+    current = {feedback_name(row) for row in handed_in}
+    for page in (folder / "feedback").glob("*.html"):
+        if page.name not in current:
+            page.unlink()
+    figures = [_figures(exercise, rows) for exercise in assignment.exercises]
+    summary = render(
+        "summary.html", rows=rows, figures=figures, changes=changes, unmatched=unmatched
+    )
+    files.write(folder / "summary.html", summary)
+    files.write(folder / "answers.html", render("answers.html", rows=handed_in, shown=shown))
+
+
+def _figures(exercise: Exercise, rows: list[Row]) -> dict[str, Any]:
+    marks = [row.marks[exercise.id] for row in rows if row.submission.uploads]
+    values = [mark.value for mark in marks if mark.value is not None]
+    remarks = Counter(
+        mark.message.splitlines()[-1].strip()
+        for mark in marks
+        if mark.message and mark.value != exercise.points
+    )
+    return {
+        "exercise": exercise,
+        "mean": statistics.fmean(values) if values else None,
+        "median": statistics.median(values) if values else None,
+        "full": sum(value == exercise.points for value in values),
+        "part": sum(0 < value < exercise.points for value in values),
+        "zero": sum(value == 0 < exercise.points for value in values),
+        "unmarked": len(marks) - len(values),
+        "remarks": remarks.most_common(3),
+    }

@@ -1,0 +1,186 @@
+"""Sort the uploads by student, and choose the notebook that counts."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from kernelcourse.classroom.lms import sender_of
+from kernelcourse.classroom.lms.system import Sender
+from kernelcourse.classroom.marks.matching import Matcher
+from kernelcourse.classroom.records import files
+from kernelcourse.classroom.records.assignment import Assignment
+from kernelcourse.classroom.records.students import Student
+from kernelcourse.classroom.records.uploads import Upload, read_uploads, write_uploads
+from kernelcourse.wording import counted
+
+
+@dataclass
+class Submission:
+    """All that one student has handed in, which may be nothing."""
+
+    student: Student
+    is_enrolled: bool
+    uploads: list[Upload] = field(default_factory=list)
+    """Earliest first."""
+    picked: str | None = None
+
+    @property
+    def versions(self) -> list[Upload]:
+        """The different notebooks, earliest first. One that was sent twice stands at its last."""
+        notebooks = [upload for upload in self.uploads if upload.is_notebook]
+        last = {upload.stored or upload.name: upload for upload in notebooks}
+        return [upload for upload in notebooks if upload in last.values()]
+
+    @property
+    def chosen(self) -> Upload | None:
+        picked = [v for v in self.versions if self.picked and v.stored == self.picked]
+        return next(reversed(picked or self.versions), None)
+
+    @property
+    def other_files(self) -> list[Upload]:
+        return list({u.stored or u.name: u for u in self.uploads if not u.is_notebook}.values())
+
+    @property
+    def senders(self) -> list[Sender]:
+        """What an LMS's names for the files say, starting with the file that counts."""
+        uploads = filter(None, [self.chosen, *reversed(self.uploads)])
+        found = filter(None, (sender_of(upload.name) for upload in uploads))
+        return [sender for sender in found if sender.is_certain or sender.id == self.student.id]
+
+    @property
+    def login(self) -> str | None:
+        """What the student should have typed. An LMS's id says nothing about that."""
+        is_known = self.is_enrolled or not self.senders
+        return self.student.login or (self.student.id if is_known else None)
+
+    def is_late(self, assignment: Assignment) -> bool | None:
+        """Whether the work that counts was late every time that it was sent. None if unknown."""
+        due, chosen = assignment.plan.due, self.chosen
+
+        def is_after_due(time: str) -> bool:
+            return due is not None and datetime.fromisoformat(time).timestamp() > due.timestamp()
+
+        def was_late(upload: Upload) -> bool | None:
+            if not (sender := sender_of(upload.name)) or sender not in self.senders:
+                return is_after_due(upload.time)
+            if sender.late is not None:  # the LMS knows of each student's extensions
+                return sender.late
+            # The file's time may be that of the download, so it can only show that it was early.
+            recorded = assignment.submitted.get(self.student.id)
+            return is_after_due(upload.time) and (is_after_due(recorded) if recorded else None)
+
+        copies = {was_late(u) for u in self.uploads if not chosen or u.stored == chosen.stored}
+        return bool(copies) and False not in copies and (None if None in copies else True)
+
+    def describe_versions(self) -> Iterator[str]:
+        for number, version in enumerate(self.versions, 1):
+            sender = sender_of(version.name)
+            when = version.time.replace("T", " ")[:-3] + ", late" * bool(sender and sender.late)
+            counts = f" It counts, as {'picked' if self.picked else 'the latest'}."
+            text = f"Submission {number} is {version.path.name} ({when})."
+            yield text + counts * (version == self.chosen)
+
+    def add(self, upload: Upload) -> None:
+        """The same file in a later download is nothing new, and keeps its earlier time."""
+        for place, old in enumerate(self.uploads):
+            if (old.path.name, old.stored) == (upload.path.name, upload.stored):
+                self.uploads[place] = replace(old, time=min(old.time, upload.time))
+                return
+        self.uploads.append(upload)
+
+
+class Class:
+    """Every student who is on the roster or has handed something in."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        self.assignment, self.directory = assignment, assignment.directory()
+        self.uploads = read_uploads(assignment)
+        self.submissions = {student: Submission(student, True) for student in assignment.roster}
+        self.unmatched: list[Upload] = []
+        self.reassigned: set[tuple[Student, str]] = set()
+        """Each student with the name of a file that would not have been theirs unaided."""
+        matcher = Matcher(assignment, self.directory, self.uploads)
+        decisions: dict[tuple[str, str | None, Student | None], tuple[str, ...]] = {}
+        for upload in self.uploads:
+            owner = matcher.owner(upload)
+            key = upload.inner_name, upload.stored, owner
+            if upload.given_to is not None:  # and so is the same file in a later download
+                decisions[key] = decisions[upload.name, upload.stored, owner] = upload.given_to
+            if key in decisions:
+                owners = [self._known(name, upload) for name in decisions[key]]
+                self.reassigned |= {(s, upload.path.name) for s in owners if s != owner}
+            elif not (owners := [owner] if owner else []):
+                self.unmatched.append(upload)
+            for student in owners:
+                self.submissions.setdefault(student, Submission(student, False)).add(upload)
+        for name, stored in (
+            files.read_json(assignment.records / "picks.json", dict) or {}
+        ).items():
+            if (picker := self.directory.exactly(name)) and picker in self.submissions:
+                self.submissions[picker].picked = stored
+        for submission in self.submissions.values():
+            # Canvas numbers files as they arrive, while its zip gives them all one date.
+            order = {u: getattr(sender_of(u.name), "order", None) for u in submission.uploads}
+            submission.uploads.sort(
+                key=lambda u: (0 if all(order.values()) else u.time, order[u] or 0)
+            )
+
+    def _known(self, name: str, upload: Upload) -> Student:
+        sender = sender_of(upload.name)
+        if sender and sender.id == name:  # which may happen to be another student's login
+            return self.directory.with_id(name) or self.directory.add(Student(name, sender.name))
+        return self.directory.exactly(name) or self.directory.add(Student(name))
+
+    @property
+    def file_count(self) -> int:
+        matched = {upload for s in self.submissions.values() for upload in s.uploads}
+        return len(matched) + len({(u.inner_name, u.stored) for u in self.unmatched})
+
+    def named(self, name: str) -> Submission:
+        if not (student := self.directory.find(name.strip())) or student not in self.submissions:
+            raise ValueError(f"There is no student {name!r}. Use the first column of grades.csv.")
+        return self.submissions[student]
+
+    def pick(self, choice: str) -> None:
+        """Record a choice such as "1007=1", or "1007=latest" to undo it."""
+        name, _, which = choice.rpartition("=")
+        if not name:
+            raise ValueError(f"--pick takes STUDENT=NUMBER or STUDENT=latest, not {choice!r}.")
+        submission = self.named(name)
+        options = {str(i): version.stored for i, version in enumerate(submission.versions, 1)}
+        if which != "latest" and not options.get(which):
+            how_many = counted(len(options), "submission")
+            which_is = "not it" if len(options) == 1 else "none of them"
+            raise ValueError(f"{name} has {how_many}, and {which!r} is {which_is}.")
+        submission.picked = options.get(which)
+        picks = {s.student.id: s.picked for s in self.submissions.values() if s.picked}
+        files.write_json(self.assignment.records / "picks.json", picks)
+
+    def give(self, choice: str) -> "Class":
+        """Record a choice such as "final.ipynb=1007", or "Team A=1007,1008"."""
+        path, _, names = choice.rpartition("=")
+        if not path or not names.strip():
+            raise ValueError(f"--give takes FILE=STUDENT, not {choice!r}.")
+        if self.assignment.roster:
+            return self._decide(path, [self.named(name).student.id for name in names.split(",")])
+        return self._decide(path, [name.strip() for name in names.split(",")])
+
+    def discard(self, path: str) -> "Class":
+        """It stays in the records, and `give` can bring it back."""
+        return self._decide(path, [])
+
+    def _decide(self, path: str, ids: list[str]) -> "Class":
+        """The path is that of a file or a folder, or its last parts."""
+        part = f"/{path.replace(chr(92), '/').strip('/')}/"
+        meant = [upload for upload in self.uploads if part in f"/{upload.name}/"]
+        meant = [upload for upload in meant if upload in self.unmatched] or meant
+        places = {f"/{upload.inner_name}/".partition(part)[0] for upload in meant}
+        is_source = any(f"/{u.name}/".startswith(part) and part.count("/") == 2 for u in meant)
+        if not meant:
+            raise ValueError(f"No file or folder called {path!r} has been taken in.")
+        if len(places) > 1 or (is_source and len(meant) > 1):
+            some = " or ".join(repr(upload.name) for upload in meant[:2])
+            raise ValueError(f"{path!r} could mean {some}. Give the whole of one path.")
+        decided = [replace(u, given_to=tuple(ids)) if u in meant else u for u in self.uploads]
+        write_uploads(self.assignment, decided)
+        return Class(self.assignment)

@@ -1,0 +1,97 @@
+"""What each command's result is, in lines for the terminal."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from kernelcourse.classroom.commands import Exported, Graded, Marks
+from kernelcourse.classroom.records.assignment import Assignment, is_private
+from kernelcourse.wording import counted
+
+
+def assigned(assignment: Assignment) -> Iterator[str]:
+    plan, roster, checkers = assignment.plan, assignment.roster, assignment.checkers
+    yield f"Wrote {plan.title!r}, out of {counted(assignment.maximum, 'point')}."
+    yield f"Give students the two files in {assignment.folder / 'student'}, and nothing else."
+    if public := [name for name in plan.public if name in checkers]:
+        yield f"They get the checkers of {', '.join(public)}."
+    if books := [exercise.id for exercise in assignment.exercises if not is_private(exercise)]:
+        yield "The book has solutions to these, which `withhold_solutions` keeps out of your site:"
+        for name in books:
+            is_seeded = name in checkers and checkers[name].is_seeded
+            yield f"  {name}" + " (worked for other numbers)" * is_seeded
+    if not plan.per_student:
+        return
+    if not any(checker.is_seeded for checker in checkers.values()):
+        yield "per_student is on, but none of these exercises draws numbers."
+    if not roster:
+        yield "With no --roster, a login can be compared only with the name of the student's file."
+    elif lacking := [student.name or student.id for student in roster if not student.login]:
+        yield f"With no login in the roster, these must type their id: {'; '.join(lacking[:10])}"
+    else:
+        yield f"Students must type their login as in the roster: {roster[0].login}, …"
+
+
+def graded(result: Graded) -> Iterator[str]:
+    assignment, rows = result.marks.assignment, result.marks.rows
+    if assignment.private_folder == assignment.records / "exercises":
+        yield f"Your own exercises have moved, so their copy in {assignment.records} is used."
+    for source, count in result.new_files:
+        yield f"Took in {counted(count, 'new file')} from {source}."
+    counts = Counter(row.status for row in rows)
+    counts.update("late" for row in rows if row.is_late)
+    counts.update("unmatched" for _ in result.marks.unmatched)
+    yield ", ".join(f"{count} {status}" for status, count in counts.items()) + "."
+    if missing := [str(row.submission.student) for row in rows if row.status == "missing"]:
+        yield f"Missing: {'; '.join(missing)}"
+    yield from _unmatched(result.marks)
+    for row in rows:
+        if row.status != "missing":
+            notes = filter(None, [row.reason, *row.notes])
+            yield from (f"{row.submission.student}: {note}" for note in notes)
+    if unknown := sum(row.is_late is None for row in rows):
+        yield (
+            f"The download does not say whether {counted(unknown, 'submission')} came in time. "
+            "`export` reads that from a worksheet downloaded after the deadline."
+        )
+    if result.marks.changes:
+        yield "Marks that changed:"
+        yield from (f"  {change}" for change in result.marks.changes)
+    waiting = sum(m.value is None and m.row is not None for r in rows for m in r.marks.values())
+    if waiting:
+        yield f"Marks still to enter in manual.csv: {waiting}. The written work is in answers.html."
+    yield f"See grades.csv, summary.html and feedback, in {assignment.folder}."
+
+
+def exported(result: Exported) -> Iterator[str]:
+    assignment, sheet, filled = result.marks.assignment, result.sheet, result.filled
+    yield from (f"Changed: {change}" for change in result.marks.changes)
+    column = sheet.table.header[sheet.grades]
+    yield f"Entered {counted(filled.entered, 'total')} under {column!r}."
+    yield from sheet.remarks
+    if sheet.maximum not in (None, assignment.maximum) and not result.is_scaled:
+        yield (
+            f"WARNING: the marks are out of {assignment.maximum:g}, but that column is out of "
+            f"{sheet.maximum:g}. Change it in the LMS, or export with --scale."
+        )
+    if filled.replaced:
+        yield "These replace what the LMS had:"
+        yield from (f"  {student}: {old} -> {new}" for student, old, new in filled.replaced)
+    if filled.excused:
+        yield f"Still excused: {'; '.join(map(str, filled.excused))}"
+    if count := len(filled.left_out):
+        yield f"{'This one is' if count == 1 else f'These {count} are'} left out of the upload:"
+        yield from (f"  {student}: {reason}" for student, reason in filled.left_out)
+    if filled.strangers:
+        yield f"Not in {sheet.table.path}, so not entered: {'; '.join(map(str, filled.strangers))}"
+    yield from _unmatched(result.marks)
+    if result.by_hand:
+        names, folder = "; ".join(map(str, result.by_hand)), assignment.folder / "feedback"
+        yield f"The LMS cannot return feedback to these, so send their pages in {folder}: {names}"
+    pages, packed = counted(result.pages, "page"), assignment.folder / "feedback.zip"
+    yield f"Upload {result.upload}. Return the {pages} of feedback in {packed}."
+
+
+def _unmatched(marks: Marks) -> Iterator[str]:
+    if marks.unmatched:
+        yield "These are unmatched. Grade with --give FILE=STUDENT or --discard FILE:"
+        yield from (f"  {upload.name}" for upload in marks.unmatched)

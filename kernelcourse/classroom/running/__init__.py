@@ -1,0 +1,1 @@
+"""Run students' notebooks, confined and under limits."""
