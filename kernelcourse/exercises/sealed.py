@@ -77,7 +77,7 @@ class Sealed:
                 return Feedback("error" if outcome.fault == "raised" else "incorrect", 0.0, message)
         if not cases:
             return Feedback("unchecked", 0.0, f"Your function {LATER}")
-        are_worked = all("result" in example for example in self.examples)
+        are_worked = any("result" in example for example in self.examples)
         news = "agrees with the worked" if are_worked else "gives results of the right form on the"
         message = f"Your function {news} examples. On other inputs it {LATER}"
         return Feedback("unchecked", 0.0, message)
@@ -93,7 +93,8 @@ def fault_in_form(value: Any, form: Form, name: str) -> str:
                 return next(filter(None, map(fault_in_form, value, parts, names)), "")
         case {"shape": shape}:
             try:
-                shaped(as_numbers(value, name), tuple(shape), name)
+                if np.isnan(shaped(as_numbers(value, name), tuple(shape), name)).any():
+                    return f"{name} holds NaN."
             except Wrong as fault:
                 return str(fault)
         case "text" if not all(isinstance(leaf, str) for leaf in leaves_of(value)):
@@ -102,11 +103,10 @@ def fault_in_form(value: Any, form: Form, name: str) -> str:
 
 
 def agree(value: Any, result: Any) -> bool:
-    if isinstance(value, dict) != isinstance(result, dict):
-        return True  # only the checker knows the names of the parts
-    if isinstance(result, dict):
+    if isinstance(value, dict) and isinstance(result, dict):
         return value.keys() == result.keys() and all(agree(value[k], result[k]) for k in result)
-    ours, theirs = leaves_of(value), leaves_of(result)
+    ours = leaves_of(list(value.values()) if isinstance(value, dict) else value)
+    theirs = leaves_of(result)
     if len(ours) != len(theirs):
         return False
     try:

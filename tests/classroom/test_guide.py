@@ -8,6 +8,7 @@ from pathlib import Path
 from made_up import BY_HAND, CODE, PICTURE, PROOF, solution
 
 from kernelcourse.cli import main
+from kernelcourse.exercises.catalogue import find
 
 ROOT = Path(__file__).parents[2]
 GUIDE = (ROOT / "book" / "teaching.md").read_text(encoding="utf-8")
@@ -54,7 +55,7 @@ def walk(course):
         "studenta_101_9001_hw1.ipynb": work_of(course, "stu-a"),
         "studentb_102_9002_hw1.ipynb": work_of(course, "stu-v", slips),
         "studentc_103_9003_hw1.pdf": "%PDF-1.7",
-        "studentd_LATE_104_9004_hw1.ipynb": work_of(course, "stu-d", {CODE: "perceptron = ..."}),
+        "studentd_LATE_104_9004_hw1.ipynb": work_of(course, "stu-d", {CODE: find(CODE).starter}),
     }
     download("submissions.zip", first, day=18)
     yield

@@ -11,7 +11,7 @@ from made_up import BY_HAND, CHOICE, CODE, PLAN, solution
 from kernelcourse.classroom import commands
 from kernelcourse.exercises.catalogue import all_exercises
 from kernelcourse.exercises.cells import Workspace
-from kernelcourse.exercises.draws import to_json
+from kernelcourse.exercises.draws import from_json, to_json
 from kernelcourse.exercises.handout import handed_out
 from kernelcourse.exercises.source import code_in
 
@@ -66,6 +66,16 @@ def test_marking_uses_none_of_the_examples(whole_bank):
             assert len(examples) == 3 and not [e for e in examples if e["case"] in used]
             unworked += [exercise.id] * ("result" not in examples[0])
     assert unworked == ["model-selection/wear-out-a-test-set"]  # many lists of labels are right
+
+
+def test_an_example_with_several_right_results_shows_none(whole_bank):
+    name = "soft-margin/best-certificate"
+    checker = whole_bank[0].checkers[name]
+    for example in handed_out(name, whole_bank[2])[1].examples:
+        if "result" in example:
+            b, gap = example["result"]
+            case = from_json(example["case"])
+            assert all(checker.judge([b + step, gap], case).hints for step in (-0.05, 0.05))
 
 
 def test_the_number_of_right_choices_is_not_given_away(whole_bank):

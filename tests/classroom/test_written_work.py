@@ -104,6 +104,7 @@ def test_a_students_text_stays_text(text):
         "Expand: $$\\|x\\|^2\n- 2x\n=\nz$$",
         "So $\\|x\\|^2\n- 2x$, and $a_1 * b_1 * c$.",
         "So $ \\|x\\| $2 and 3$y$.",
+        "So $\\bigl\\|x\\bigr\\| \\not= 0$.",
         "> $$\\|x\\|\n> - 1$$",
         "    indented $\\|x\\|$",
         "| a | b |\n|---|---|\n| $\\|x\\|$ | $|y|$ |",
@@ -123,6 +124,8 @@ def test_a_formula_keeps_its_signs_and_norms_wherever_it_stands(text):
     "typed",
     [
         "$\\norm{x}$",
+        "$a \\not\\le b$",
+        "$\\newcommand{\\R}{\\mathbb{R}}$",
         "$$\\begin{tikzcd} a \\end{tikzcd}$$",
         "$$\n\\|x\\|\n\n- 1\n$$",
         "$$\n\\|x\\|\n- 1",

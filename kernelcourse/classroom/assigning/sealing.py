@@ -2,7 +2,8 @@
 
 import ast
 import contextlib
-from collections.abc import Iterator
+import itertools
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -36,20 +37,16 @@ def guidance(assignment: Assignment, exercise: Exercise) -> dict[str, Any]:
     with blamed_on(exercise.id):
         used = [to_json(case) for case in assignment.hidden_cases[exercise.id] or []]
         drawn = checker.cases(f"{assignment.draw.salt}/examples") or []
-        cases = [case for case in drawn if to_json(case) not in used][:EXAMPLES]
-        results = [outcome.value for outcome in attempt(function, cases)]
-    is_unique = not any(
-        _is_right(checker, other, case)
-        for case, result in zip(cases, results, strict=True)
-        for other in _neighbours(result)
-    )
+        cases = [case for case in drawn if to_json(case) not in used]
+    results = [outcome.value for outcome in attempt(function, cases)]
     examples = [
-        {"case": to_json(case)} | ({"result": result} if is_unique else {})
+        {"case": to_json(case)} | ({"result": result} if _is_only(result, checker, case) else {})
         for case, result in zip(cases, results, strict=True)
     ]
+    examples.sort(key=lambda example: "result" not in example)
     sample = function(*cases[0].values()) if cases else None
     template = tuple(... for _ in sample) if isinstance(sample, tuple) else ...
-    return {"form": _form(results, template), "examples": examples}
+    return {"form": _form(results, template), "examples": examples[:EXAMPLES]}
 
 
 def _solution(assignment: Assignment, exercise: Exercise, login: str) -> Any:
@@ -92,17 +89,11 @@ def _form(values: list[Any], template: Any) -> Form:
     return None
 
 
-def _is_right(checker: Checker, value: Any, case: Case) -> bool:
-    with contextlib.suppress(Exception):  # a judge need not expect such an answer
-        return not checker.judge(value, case).hints
-    return False
+def _is_only(result: Any, checker: Checker, case: Case) -> bool:
+    """Whether the checker refuses nearby results, which `kc.check` would tell from this one."""
 
-
-def _neighbours(result: Any) -> Iterator[Any]:
-    """Results that `kc.check` would tell from this one. If one is right too, it must not try."""
-
-    def changed(value: Any, change: Any, only: int | None = None) -> Any:
-        places = iter(range(len(leaves_of(value))))
+    def changed(change: Callable[[Any], Any], only: int | None = None) -> Any:
+        places = itertools.count()
 
         def visit(item: Any) -> Any:
             if isinstance(item, list):
@@ -110,16 +101,21 @@ def _neighbours(result: Any) -> Iterator[Any]:
             is_chosen = only in (next(places), None) and type(item) in (int, float)
             return change(item) if is_chosen else item
 
-        return visit(value)
+        return visit(result)
 
-    candidates = [
-        changed(result, lambda x: x + 3 * TOLERANCE * (1 + abs(x)) if type(x) is float else x),
-        changed(result, lambda x: -x, only=0),
-        changed(result, lambda x: -x),
-        changed(result, lambda x: 2 * x),
-        result[::-1] if isinstance(result, list) else result,
+    changes = [
+        lambda x: x + 3 * TOLERANCE * (1 + abs(x)),
+        lambda x: x - 3 * TOLERANCE * (1 + abs(x)),
+        lambda x: -x,
+        lambda x: 2 * x,
     ]
-    return (other for other in candidates if not agree(other, result))
+    last = len(leaves_of(result)) - 1
+    others = [changed(change, only) for change in changes for only in (None, 0, last)]
+    for other in [*others, result[::-1] if isinstance(result, list) else result]:
+        with contextlib.suppress(Exception):  # a judge need not expect such an answer
+            if not agree(other, result) and not checker.judge(other, case).hints:
+                return False
+    return True
 
 
 def drawing_code(exercise: Exercise) -> str:

@@ -12,12 +12,17 @@ TAGS = """math mi mn mo mtext mspace mrow mstyle mpadded mphantom mfrac msqrt mr
 ATTRIBUTES = """display displaystyle mathvariant stretchy fence form accent lspace rspace minsize
     maxsize width linethickness columnalign movablelimits notation"""
 ENVIRONMENTS = re.compile(r"align\*|array|cases|split|(small|[pbBvV])?matrix")
+# The converter drops a definition, and misplaces the stroke of a negation.
+LOST = re.compile(r"\\((re)?newcommand|def|let|DeclareMathOperator|not)(?![a-zA-Z])")
 # What MathJax knows under a name that the converter does not.
 SYNONYMS = {
     r"\\(begin|end)\{(align|aligned|eqnarray\*?)\}": r"\\\1{align*}",
     r"\\(begin|end)\{(gather\*?|gathered|multline\*?)\}": r"\\\1{matrix}",
     r"\\(begin|end)\{(equation\*?|displaymath)\}|\\(nonumber|notag)\b|\\label\{[^{}]*\}": "",
     r"\\tag\*?\{([^{}]*)\}": r"\\qquad\\text{(\1)}",
+    r"\\[Bb]igg?[lrm]?(?![a-zA-Z.])": "",
+    r"\\not *=": r"\\neq ",
+    r"\\not *\\in(?![a-zA-Z])": r"\\notin ",
     r"\\[lr]Vert(?![a-zA-Z])": r"\\|",
     r"\\[lr]vert(?![a-zA-Z])": "|",
 }
@@ -33,6 +38,8 @@ def typeset(tex: str, is_display: bool) -> str | None:
     begun, ended = (re.findall(rf"\\{word}\{{(.*?)\}}", tex) for word in ("begin", "end"))
     if sorted(begun) != sorted(ended) or not all(map(ENVIRONMENTS.fullmatch, begun)):
         return None
+    if LOST.search(tex):
+        return None
     if not begun and "\\\\" in tex and "\\substack" not in tex:  # browsers do not break a line
         tex = f"\\begin{{matrix}}{tex}\\end{{matrix}}"
     try:
@@ -41,7 +48,7 @@ def typeset(tex: str, is_display: bool) -> str | None:
         return None
     for element in formula.iter():
         element.text = html.unescape(element.text or "")
-        if re.search(r"\\[a-zA-Z]", element.text) or "$" in element.text:  # it is not understood
+        if re.search(r"\\.|\$", element.text):  # it is not understood
             return None
     markup = tostring(formula, encoding="unicode", short_empty_elements=False)
     return nh3.clean(markup, tags=set(TAGS.split()), attributes={"*": set(ATTRIBUTES.split())})

@@ -19,6 +19,7 @@ from kernelcourse.classroom.records.notebooks import PICTURE_TYPES
 PICTURE = re.compile(rf"data:({'|'.join(PICTURE_TYPES)});base64,[A-Za-z0-9+/=]+")
 IMAGE_TAG = re.compile(r"""<img\s[^<>]*?src=["']((?:attachment|data):[^"'<>]+)["'][^<>]*>""")
 MARK = "\ue000"  # for private use, so Markdown leaves it alone
+MOST_CHARACTERS = 30_000
 _MANY = "{1,5000}"  # so that a search for a missing end stays short
 _CHARACTER = r"(?!\n[ \t]*\n)(?:\\.|[^\\])"  # a blank line ends a formula
 _INSIDE = rf"(?:{_CHARACTER}){_MANY}?"
@@ -56,6 +57,8 @@ def to_html(text: str, pictures: Iterable[tuple[str, str]] = ()) -> Markup:
             return found[0].replace(MARK, "")
         return formulas[int(found[1])] if int(found[1]) < len(formulas) else ""
 
+    if len(PICTURE.sub("", text)) > MOST_CHARACTERS:  # no proof, and slow to search
+        return Markup("<pre>{}</pre>").format(text) + to_html("", attached)
     text = PIECE.sub(set_aside, IMAGE_TAG.sub(r"![](<\1>)", text.replace(MARK, "")))
     body = _PARSER.render(text, {"attached": dict(attached), "shown": shown})
     body = re.sub(rf"<[^>]*>|{MARK}(\d{{1,9}}){MARK}", put_back, body)
