@@ -23,7 +23,7 @@ from sklearn.svm import SVC
 from threadpoolctl import threadpool_info
 
 import kernelcourse as kc
-from kernelcourse.selection import folds_of
+from kernelcourse.selection.cross_validation import folds_of
 
 TOL = 1e-3
 SECONDS_A_ROW = 4  # rounds go on until this much time has passed, and there have been three

@@ -1,4 +1,4 @@
-"""Names for the arrays that the package passes around."""
+"""Names for the arrays that the package passes around. Exercises' checkers import them too."""
 
 from typing import Any, TypeAlias
 
@@ -14,6 +14,7 @@ Points: TypeAlias = NDArray[Any]  # one item a row: vectors, or whatever else a 
 Seed: TypeAlias = "int | np.random.Generator | np.random.RandomState | None"
 
 EPSILON = float(np.finfo(np.float64).eps)
+TINY = float(np.finfo(np.float64).tiny)  # smaller numbers have fewer digits
 
 
 def blocks(n_rows: int, n_columns: int, entries: int = 2**20) -> list[slice]:
@@ -25,3 +26,9 @@ def blocks(n_rows: int, n_columns: int, entries: int = 2**20) -> list[slice]:
 def strips(n_rows: int, n_columns: int) -> list[slice]:
     """Runs so short that several steps of arithmetic on one stay in the processor's cache."""
     return blocks(n_rows, n_columns, entries=2**13)
+
+
+def deviation(y: Vector) -> float:
+    """The standard deviation: exactly 0 for a constant, and safe from overflow and underflow."""
+    reach = np.ptp(y)
+    return float(reach * np.std(y / reach)) if reach else 0.0

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from kernelcourse.arrays import Indices, Labels
-from kernelcourse.checks import as_labels, check_not_continuous, is_continuous
-from kernelcourse.wording import counted
+from kernelcourse.validation.data import as_labels, check_not_continuous, is_continuous
+from kernelcourse.validation.wording import quantity
 
 __all__ = ["accuracy", "balanced_accuracy", "confusion_matrix", "precision", "recall"]
 
@@ -29,8 +29,8 @@ def confusion_matrix(y: Any, predicted: Any) -> Confusion:
     y, predicted = _read(y, "y"), _read(predicted, "predicted")
     if len(y) != len(predicted):
         raise ValueError(
-            f"There {'is' if len(y) == 1 else 'are'} {counted(len(y), 'true label')} but "
-            f"{counted(len(predicted), 'prediction')}. Give one for each."
+            f"There {'is' if len(y) == 1 else 'are'} {quantity(len(y), 'true label')} but "
+            f"{quantity(len(predicted), 'prediction')}. Give one for each."
         )
     if isinstance(y[0], str) != isinstance(predicted[0], str):
         raise ValueError(

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from kernelcourse.arrays import EPSILON, Matrix, Signs, Vector
-from kernelcourse.checks import as_labels, as_matrix, as_signs, is_symmetric, two_classes
 from kernelcourse.kernels.base import Kernel, as_kernel
 from kernelcourse.kernels.vectors import Linear
-from kernelcourse.overflow import finite, overflow_as_error
-from kernelcourse.settings import check_flag
 from kernelcourse.solvers.hulls import coordinates, widest_gap
-from kernelcourse.solvers.programmes import find_hull_weights, find_separator
+from kernelcourse.solvers.separability import find_hull_weights, find_separator
+from kernelcourse.validation.data import as_labels, as_matrix, as_signs, is_symmetric, two_classes
+from kernelcourse.validation.overflow import finite, overflow_as_error
+from kernelcourse.validation.parameters import check_flag
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,9 +93,9 @@ def mistake_bound(
     """
     check_flag("fit_intercept", fit_intercept)
     kernel = as_kernel(kernel, Linear())
-    X = kernel.read(X)
+    X = kernel.as_points(X)
     signs = _signs(y, len(X))
-    phi = X if isinstance(kernel, Linear) else coordinates(_symmetric(kernel(X)))
+    phi = X if kernel.is_linear else coordinates(_symmetric(kernel(X)))
     phi = np.column_stack([phi, np.full(len(X), float(fit_intercept))])
     phi /= np.abs(phi).max() or 1.0  # the bound ignores scale, and squares could overflow
     w = widest_gap(phi, signs, fit_intercept=False).w

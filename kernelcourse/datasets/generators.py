@@ -3,7 +3,12 @@
 import numpy as np
 
 from kernelcourse.arrays import Indices, Matrix, Seed
-from kernelcourse.settings import as_generator, check_not_negative, check_positive, check_whole
+from kernelcourse.validation.parameters import (
+    as_generator,
+    check_not_negative,
+    check_positive,
+    check_whole,
+)
 
 
 def make_separable(

@@ -8,8 +8,8 @@ from importlib.resources import files
 import numpy as np
 
 from kernelcourse.arrays import Labels, Points
-from kernelcourse.checks import as_objects
-from kernelcourse.kernels.graph import Graph
+from kernelcourse.kernels.labelled_graph import Graph
+from kernelcourse.validation.data import as_objects
 
 SPECIES = ("Adelie", "Chinstrap", "Gentoo")
 

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from kernelcourse.arrays import Indices, Matrix, Seed, Vector
-from kernelcourse.checks import as_matrix, as_targets, check_same_width
 from kernelcourse.datasets.generators import balanced_labels
-from kernelcourse.overflow import overflow_as_error
-from kernelcourse.settings import as_generator
+from kernelcourse.validation.data import as_matrix, as_targets, check_same_width
+from kernelcourse.validation.overflow import overflow_as_error
+from kernelcourse.validation.parameters import as_generator
 
 VARIANCE = 0.2
 CELL = 0.02  # the side of a cell in the grid that errors are summed over

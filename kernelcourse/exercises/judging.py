@@ -12,7 +12,7 @@ import numpy as np
 
 from kernelcourse.arrays import Vector
 from kernelcourse.exercises.running import is_blank
-from kernelcourse.wording import counted
+from kernelcourse.validation.wording import quantity
 
 Remarks: TypeAlias = Iterator[str | None]
 Shape: TypeAlias = tuple[int | None, ...]
@@ -94,7 +94,7 @@ def compare(
     except Wrong as fault:
         return str(fault)
     if places and equals(right, slack=5):
-        decimals = counted(places, "decimal")
+        decimals = quantity(places, "decimal")
         return f"{name} is close, but not right to {decimals}. Round only at the end."
     return f"{name} is not right. {hint}".strip()
 

@@ -11,8 +11,8 @@ from matplotlib.image import AxesImage
 from matplotlib.ticker import MaxNLocator
 
 from kernelcourse.arrays import Matrix
-from kernelcourse.checks import as_labels, as_matrix, as_signs, as_targets, two_classes
 from kernelcourse.figures.style import ACCENT, INK, NEGATIVE, POSITIVE, THEORY
+from kernelcourse.validation.data import as_labels, as_matrix, as_signs, as_targets, two_classes
 
 GRID = 200  # samples of a decision function along each axis
 SHADE = 0.11

@@ -13,7 +13,7 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 
-from kernelcourse.environment import in_book_build
+from kernelcourse.figures.environment import in_book_build
 
 DENSITY = 1.6  # pixels of picture for each pixel of page
 

@@ -5,22 +5,15 @@ import textwrap
 from collections.abc import Callable
 from typing import Any
 
-from kernelcourse import selection, splits, theory
+from kernelcourse import theory
+from kernelcourse.estimators import online, reductions, training
 from kernelcourse.kernels import features, graphs, strings, subsequences, vectors
-from kernelcourse.models import (
-    conditioning,
-    kernel_perceptron,
-    online,
-    perceptron,
-    reductions,
-    ridge,
-    svm,
-    voted_perceptron,
-)
-from kernelcourse.solvers import newton, programmes, sgd, smo
+from kernelcourse.models import gp, kernel_perceptron, perceptron, ridge, svm, voted_perceptron
+from kernelcourse.selection import cross_validation, splits
+from kernelcourse.solvers import hulls, newton, separability, sgd, smo
 
 TOPICS: dict[str, list[Callable[..., Any]]] = {
-    "separability": [programmes.find_separator, programmes.find_hull_weights],
+    "separability": [separability.find_separator, separability.find_hull_weights],
     "perceptron": [perceptron.perceptron_pass],
     "voted-perceptron": [online.survival_times, voted_perceptron.vote],
     "averaged-perceptron": [online.shares_in_average],
@@ -36,18 +29,18 @@ TOPICS: dict[str, list[Callable[..., Any]]] = {
     "subsequence-kernel": [subsequences.subsequence_kernel, subsequences.decayed_sums],
     "weisfeiler-lehman-kernel": [graphs.colour_counts],
     "random-walk-kernel": [graphs.walk_modes, graphs.walk_terms],
-    "gp-posterior": [conditioning.condition, conditioning.posterior],
-    "gp-marginal-likelihood": [conditioning.log_marginal_likelihood],
-    "svm-hulls": [svm.multipliers],
+    "gp-posterior": [gp.condition, gp.posterior],
+    "gp-marginal-likelihood": [gp.log_marginal_likelihood],
+    "svm-hulls": [hulls.multipliers],
     "svm-intercept": [smo.intercept],
-    "svm-objectives": [svm.hyperplane, svm.objectives],
+    "svm-objectives": [training.weight_vector, svm.objectives],
     "sgd": [sgd.sgd_epoch],
     "sgd-steps": [sgd.decaying_steps],
     "kernel-sgd": [sgd.kernel_sgd_epoch],
     "smo-step": [smo.smo_step],
     "logistic-regression": [newton.log_loss_derivatives, newton.newton_move],
     "folds": [splits.deal],
-    "cross-validation": [selection.held_out_scores],
+    "cross-validation": [cross_validation.held_out_scores],
     "one-vs-rest": [reductions.one_vs_rest],
     "one-vs-one": [reductions.tally],
     "mistake-bound": [theory.squared_ratio],

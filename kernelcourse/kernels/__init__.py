@@ -1,1 +1,1 @@
-"""Kernels and their algebra."""
+"""Kernels, their algebra, their Gram matrices, and the functions Σ βᵢ k(xᵢ, ·)."""

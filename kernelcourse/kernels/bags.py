@@ -1,6 +1,6 @@
 """Kernels whose feature map counts the parts of an item, of which each item has only a few."""
 
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
@@ -8,29 +8,31 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kernelcourse.arrays import Indices, Matrix, Points, Vector, blocks
-from kernelcourse.kernels.base import Comparison, Kernel
+from kernelcourse.kernels.base import Basis, Kernel
 
 Bag: TypeAlias = Mapping[Hashable, float]  # the features that are not 0
 
 RARE = 0.005  # a feature that touches a smaller share of the matrix is added entry by entry
 
 
-class BagKernel(Kernel):
+class BagKernel(Kernel, ABC):
+    is_semidefinite = True
+
     @abstractmethod
     def feature_map(self) -> Callable[[Any], Bag]:
         """φ. Only bags that come from the same call of this method can be compared."""
 
-    def against(self, Z: Points) -> Comparison:
+    def basis(self, Z: Points) -> Basis:
         phi = self.feature_map()
         columns: dict[Hashable, int] = {}
         in_order = _entries(map(phi, Z), lambda name: columns.setdefault(name, len(columns)))
         of_z = in_order.only(np.argsort(in_order.column, kind="stable"))
 
-        def compare(X: Points) -> Matrix:
+        def basis(X: Points) -> Matrix:
             of_x = in_order if X is Z else _entries(map(phi, X), lambda name: columns.get(name, -1))
             return _inner_products(of_x.only(of_x.column >= 0), of_z, len(X), len(Z))
 
-        return compare
+        return basis
 
     def diagonal(self, X: Points) -> Vector:
         bags = map(self.feature_map(), X)

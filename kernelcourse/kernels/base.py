@@ -2,58 +2,45 @@
 
 import math
 import numbers
-import os
-import re
-from abc import ABC, abstractmethod
+import operator
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar, NoReturn, TypeAlias
 
 import numpy as np
 
-from kernelcourse.arrays import Indices, Matrix, Points, Vector, blocks
-from kernelcourse.checks import as_matrix, shaped_like
-from kernelcourse.settings import check_not_negative
+from kernelcourse.arrays import TINY, Indices, Matrix, Points, Vector, strips
+from kernelcourse.validation.data import as_matrix, is_symmetric, shaped_like
+from kernelcourse.validation.errors import refuse_old_names
+from kernelcourse.validation.memory import check_gram_size
+from kernelcourse.validation.parameters import check_not_negative, check_positive
 
-Comparison: TypeAlias = Callable[[Points], Matrix]
-
-LIMIT_GB = 2  # for one matrix. A model that factorises it holds about three.
-LIMIT_VARIABLE = "KERNELCOURSE_GRAM_GB"
-TINY = float(np.finfo(np.float64).tiny)  # smaller numbers have fewer digits
+Basis: TypeAlias = Callable[[Points], Matrix]  # X ↦ k(X, Z): the functions k(·, z), for a fixed Z
 
 
-class Kernel(ABC):
+class Kernel:
     """A function k(x, z) of two points.
 
     `k(X)` is the Gram matrix, `k(X, Z)` the cross matrix and `k.diag(X)` the diagonal.
     `k1 + k2`, `k1 * k2`, `2.0 * k` and `k.normalized()` are kernels too.
     """
 
-    # Makes NumPy hand `np.float64(2) * k` to __rmul__.
-    __array_ufunc__: ClassVar[None] = None
-    # True when the "points" are already kernel values.
-    is_precomputed: ClassVar[bool] = False
-
-    def __post_init__(self) -> None:
-        # NumPy's scalars clutter the repr, and its narrow types overflow.
-        plain = {name: v.item() for name, v in vars(self).items() if isinstance(v, np.generic)}
-        vars(self).update(plain)
-        self.check_fields()
+    tunable: ClassVar[tuple[str, ...]] = ()  # the positive fields that a model may optimise
+    is_linear: ClassVar[bool] = False  # φ(x) = x
+    is_precomputed: ClassVar[bool] = False  # the "points" are already kernel values
+    __array_ufunc__: ClassVar[None] = None  # makes NumPy hand `np.float64(2) * k` to __rmul__
 
     def __call__(self, X: Any, Z: Any = None) -> Matrix:
         """The matrix of k(x, z), with a row for each x in X and a column for each z in Z."""
-        X = self.read(X)
-        if Z is None:
-            _check_size(len(X), len(X))
-            return self.checked_against(self.keep(X))(X)
-        Z = self.read(Z, "Z")
-        _check_size(len(X), len(Z))
+        X = self.as_points(X)
+        Z = X if Z is None else self.as_points(Z, "Z")
+        check_gram_size(len(X), len(Z))
         X = shaped_like(X, Z, "Z")
-        return self.checked_against(self.keep(Z))(X)
+        return self.checked_basis(self.centres(Z))(X)
 
     def diag(self, X: Any) -> Vector:
         """k(x, x) for each x in X, without the rest of the Gram matrix."""
-        return self._finite(self.diagonal, self.read(X))
+        return self._finite(self.diagonal, self.as_points(X))
 
     def normalized(self) -> "Kernel":
         """The kernel k(x, z) / √(k(x, x) k(z, z)): the cosine of the angle between features."""
@@ -71,53 +58,64 @@ class Kernel(ABC):
     def __mul__(self, other: "Kernel | float") -> "Kernel":
         return Product(self, other) if isinstance(other, Kernel) else Scaled(other, self)
 
-    def __rmul__(self, other: float) -> "Kernel":
-        return Scaled(other, self)
+    __rmul__ = __mul__
 
-    # The rest is for subclasses and models. It takes points that `read` has already checked.
+    # A subclass writes `evaluate` or `basis`, and may replace the others.
 
-    @abstractmethod
-    def against(self, Z: Points) -> Comparison:
-        """The function X ↦ k(X, Z). Work that depends on Z alone is done once, here."""
+    def evaluate(self, X: Points, Z: Points) -> Matrix:
+        """The matrix k(X, Z), for points that `as_points` has checked."""
+        raise NotImplementedError(f"{type(self).__name__} must define evaluate(X, Z).")
 
-    @abstractmethod
-    def diagonal(self, X: Points) -> Vector: ...
+    def basis(self, Z: Points) -> Basis:
+        """The function X ↦ k(X, Z). Work that depends on Z alone can be done once, here."""
+        return lambda X: self.evaluate(X, Z)
 
-    def check_fields(self) -> None:
-        """Refuse settings that do not give a kernel."""
-        return
+    def diagonal(self, X: Points) -> Vector:
+        return np.concatenate([self.basis(X[r])(X[r]).diagonal() for r in strips(len(X), 256)])
 
-    def _is_proved(self) -> bool:
-        """Whether a theorem makes it semidefinite. If not, models test their Gram matrix."""
+    @property
+    def is_semidefinite(self) -> bool:
+        """Whether a theorem says so. If not, models test their Gram matrix."""
         return False
 
-    def _stays_finite(self) -> bool:
-        """Whether `against` gives finite values for all finite points."""
-        return False
-
-    def read(self, X: Any, name: str = "X") -> Points:
+    def as_points(self, X: Any, name: str = "X") -> Points:
         """Check the user's points, and put them in an array with one point a row."""
         return as_matrix(X, name)
 
-    def keep(self, X: Points, indices: Indices | None = None) -> Points:
-        """What `against` needs in order to compare with these training points (default: all)."""
-        return X if indices is None else X[indices]
+    def check_fields(self) -> None:
+        """Refuse settings that do not give a kernel."""
+        for name in self.tunable:
+            check_positive(name, getattr(self, name))
 
-    def checked_against(self, Z: Points) -> Comparison:
+    # Models reach their points through these, so that `Precomputed` can differ.
+
+    def centres(self, X: Points, rows: Indices | None = None) -> Points:
+        """The Z that `basis` needs for these training points (default: all)."""
+        return X if rows is None else X[rows]
+
+    def subset(self, X: Points, rows: Indices | slice, training: Indices) -> Points:
+        """These rows of X, for a model that is fitted to only some of the training points."""
+        return X[rows]
+
+    def require_points(self, reason: str) -> None:
+        """Refuse, for this reason, if there are only kernel values and no points."""
+
+    def check_symmetry(self, X: Points) -> None:
+        """Try these points, to catch a function of the reader's own with k(x, z) ≠ k(z, x)."""
+        if not self.is_semidefinite:
+            check_symmetric(self, self(X[:: 1 + len(X) // 8]))
+
+    def checked_basis(self, Z: Points) -> Basis:
         with np.errstate(over="ignore", invalid="ignore"):
-            compare = self.against(Z)
+            basis = self.basis(Z)
         if self._stays_finite():  # which saves a pass over the whole matrix
-            return np.errstate(over="ignore", invalid="ignore")(compare)
-        return lambda X: self._finite(compare, X)
+            return np.errstate(over="ignore", invalid="ignore")(basis)
+        return lambda X: self._finite(basis, X)
 
-    def expansion(self, X: Points, Z: Points, weights: Vector) -> Vector:
-        """Σⱼ weights[j] k(x, zⱼ) for each x, in blocks so that k(X, Z) is never held whole."""
-        if len(Z) == 0:
-            return np.zeros(len(X))
-        compare = self.checked_against(Z)
-        return np.concatenate([compare(X[rows]) @ weights for rows in blocks(len(X), len(Z))])
+    def _stays_finite(self) -> bool:
+        return False
 
-    def _finite(self, compute: Comparison, X: Points) -> Matrix:
+    def _finite(self, compute: Basis, X: Points) -> Matrix:
         with np.errstate(over="ignore", invalid="ignore"):
             values = compute(X)
             # The sum needs no second matrix, and is finite unless some value is huge or bad.
@@ -130,130 +128,125 @@ class Kernel(ABC):
             )
         return values
 
+    def __post_init__(self) -> None:
+        # NumPy's scalars clutter the repr, and its narrow types overflow.
+        plain = {name: v.item() for name, v in vars(self).items() if isinstance(v, np.generic)}
+        vars(self).update(plain)
+        self.check_fields()
 
-def limit_in_gb() -> float:
-    setting = os.environ.get(LIMIT_VARIABLE, str(LIMIT_GB))
-    if not re.fullmatch(r"\d*\.?\d+", setting):
-        raise ValueError(f"{LIMIT_VARIABLE} must be a number of gigabytes, not {setting!r}.")
-    return float(setting)
-
-
-def _check_size(rows: int, columns: int) -> None:
-    if (needed := 8 * rows * columns / 1e9) > (limit := limit_in_gb()):
-        raise ValueError(
-            f"This needs the whole {rows:,} × {columns:,} Gram matrix, which is {needed:.3g} GB, "
-            f"and the limit is {limit:g} GB. Use at most {math.isqrt(int(limit * 1e9 / 8)):,} "
-            "points, or Gaussian.fourier_features with a linear classifier, or an SVM with a "
-            f"finite C, which needs only some rows. If you have the memory, set {LIMIT_VARIABLE}."
+    def __init_subclass__(cls) -> None:
+        refuse_old_names(
+            cls, against="basis", read="as_points", keep="centres", _is_proved="is_semidefinite"
         )
 
 
 def as_kernel(kernel: Any, default: Kernel) -> Kernel:
-    if kernel is None:
-        return default
-    if not isinstance(kernel, Kernel):
+    if not isinstance(kernel, Kernel | None):
         raise ValueError(
             f"kernel must be a kernel object such as Gaussian(sigma=1.0), not {kernel!r}. "
             "Wrap a function of your own in FunctionKernel."
         )
-    return kernel
+    return default if kernel is None else kernel
+
+
+def check_symmetric(kernel: Kernel, K: Matrix) -> None:
+    if not is_symmetric(K):
+        raise ValueError(f"{kernel!r} is not symmetric. A kernel must have k(x, z) = k(z, x).")
 
 
 @dataclass(frozen=True, repr=False)
 class Pair(Kernel):
+    """combine(left(x, z), right(x, z))"""
+
     left: Kernel
     right: Kernel
+    combine: ClassVar[Callable[..., Matrix]]
+
+    def basis(self, Z: Points) -> Basis:
+        left, right = self.left.basis(Z), self.right.basis(Z)
+        return lambda X: self.combine(left(X), right(X))
+
+    def diagonal(self, X: Points) -> Vector:
+        return self.combine(self.left.diagonal(X), self.right.diagonal(X))
+
+    @property
+    def is_semidefinite(self) -> bool:
+        return self.left.is_semidefinite and self.right.is_semidefinite
+
+    def as_points(self, X: Any, name: str = "X") -> Points:
+        return self.right.as_points(self.left.as_points(X, name), name)
 
     def check_fields(self) -> None:
         _check_part(self.left)
         _check_part(self.right)
 
-    def read(self, X: Any, name: str = "X") -> Points:
-        return self.right.read(self.left.read(X, name), name)
-
-    def _is_proved(self) -> bool:
-        return self.left._is_proved() and self.right._is_proved()
-
 
 class Sum(Pair):
-    """left(x, z) + right(x, z)"""
-
-    def against(self, Z: Points) -> Comparison:
-        left, right = self.left.against(Z), self.right.against(Z)
-        return lambda X: left(X) + right(X)
-
-    def diagonal(self, X: Points) -> Vector:
-        return self.left.diagonal(X) + self.right.diagonal(X)
+    combine = operator.add
 
     def __repr__(self) -> str:
         return f"{self.left!r} + {_bracketed(self.right, Sum)}"
 
 
 class Product(Pair):
-    """left(x, z) · right(x, z)"""
-
-    def against(self, Z: Points) -> Comparison:
-        left, right = self.left.against(Z), self.right.against(Z)
-        return lambda X: left(X) * right(X)
-
-    def diagonal(self, X: Points) -> Vector:
-        return self.left.diagonal(X) * self.right.diagonal(X)
+    combine = operator.mul
 
     def __repr__(self) -> str:
         return f"{_bracketed(self.left, Sum)} * {_bracketed(self.right, Pair, Scaled)}"
 
 
+class Rescaling(Kernel):
+    """The kernel whose features are those of `base`, made longer or shorter."""
+
+    base: Kernel
+
+    @property
+    def is_semidefinite(self) -> bool:
+        return self.base.is_semidefinite
+
+    def as_points(self, X: Any, name: str = "X") -> Points:
+        return self.base.as_points(X, name)
+
+    def check_fields(self) -> None:
+        _check_part(self.base)
+
+
 @dataclass(frozen=True, repr=False)
-class Scaled(Kernel):
+class Scaled(Rescaling):
     """scale · base(x, z)"""
 
     scale: float
     base: Kernel
+    tunable = ("scale",)
 
-    def check_fields(self) -> None:
-        check_not_negative(
-            "A kernel's multiplier", self.scale, "A negative multiple is not a kernel."
-        )
-        _check_part(self.base)
-
-    def against(self, Z: Points) -> Comparison:
-        base = self.base.against(Z)
+    def basis(self, Z: Points) -> Basis:
+        base = self.base.basis(Z)
         return lambda X: self.scale * base(X)
 
     def diagonal(self, X: Points) -> Vector:
         return self.scale * self.base.diagonal(X)
 
-    def read(self, X: Any, name: str = "X") -> Points:
-        return self.base.read(X, name)
-
-    def _is_proved(self) -> bool:
-        return self.base._is_proved()
+    def check_fields(self) -> None:
+        because = "A negative multiple is not a kernel."
+        check_not_negative("A kernel's multiplier", self.scale, because)
+        super().check_fields()
 
     def __repr__(self) -> str:
         return f"{self.scale} * {_bracketed(self.base, Pair, Scaled)}"
 
 
 @dataclass(frozen=True, repr=False)
-class Normalized(Kernel):
+class Normalized(Rescaling):
     """base(x, z) / √(base(x, x) base(z, z)), and 0 where a point's features are all 0."""
 
     base: Kernel
 
-    def check_fields(self) -> None:
-        _check_part(self.base)
-
-    def against(self, Z: Points) -> Comparison:
-        base, of_z = self.base.against(Z), self._inverse_lengths(Z)
+    def basis(self, Z: Points) -> Basis:
+        base, of_z = self.base.basis(Z), self._inverse_lengths(Z)
         return lambda X: base(X) * np.outer(self._inverse_lengths(X), of_z)
 
     def diagonal(self, X: Points) -> Vector:
         return np.sign(self._inverse_lengths(X))
-
-    def read(self, X: Any, name: str = "X") -> Points:
-        return self.base.read(X, name)
-
-    def _is_proved(self) -> bool:
-        return self.base._is_proved()
 
     def _inverse_lengths(self, X: Points) -> Vector:
         squares = self._finite(self.base.diagonal, X)
@@ -286,8 +279,7 @@ def _check_part(part: Any) -> None:
         )
     if not isinstance(part, Kernel):
         raise ValueError(f"Only kernels can be combined, not {part!r}.")
-    if part.is_precomputed:
-        raise ValueError("Precomputed() cannot be combined. Combine the matrices themselves.")
+    part.require_points("It cannot be combined. Combine the matrices themselves.")
 
 
 def _bracketed(kernel: Kernel, *kinds: type) -> str:

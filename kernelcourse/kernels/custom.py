@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
 from kernelcourse.arrays import Indices, Matrix, Points, Vector
-from kernelcourse.checks import as_points, is_symmetric
-from kernelcourse.kernels.base import Comparison, Kernel
+from kernelcourse.kernels.base import Kernel
+from kernelcourse.validation.data import as_matrix_or_objects, is_symmetric
 
 
 @dataclass(frozen=True, repr=False)
@@ -25,14 +25,14 @@ class FunctionKernel(Kernel):
         if not callable(self.function):
             raise ValueError(f"FunctionKernel needs a function(x, z), not {self.function!r}.")
 
-    def against(self, Z: Points) -> Comparison:
-        return lambda X: np.array([[self._value(x, z) for z in Z] for x in X])
+    def evaluate(self, X: Points, Z: Points) -> Matrix:
+        return np.array([[self._value(x, z) for z in Z] for x in X])
 
     def diagonal(self, X: Points) -> Vector:
         return np.array([self._value(x, x) for x in X])
 
-    def read(self, X: Any, name: str = "X") -> Points:
-        points = as_points(X, name).view()
+    def as_points(self, X: Any, name: str = "X") -> Points:
+        points = as_matrix_or_objects(X, name).view()
         points.flags.writeable = False  # so that the function cannot change the user's table
         return points
 
@@ -54,25 +54,31 @@ class Precomputed(Kernel):
     for each new point and a column for each of the n training points.
     """
 
-    is_precomputed: ClassVar[bool] = True
+    is_precomputed = True
 
-    def keep(self, X: Matrix, indices: Indices | None = None) -> Indices:
-        _check_gram(X)
-        return np.arange(len(X)) if indices is None else indices
-
-    def against(self, Z: Indices) -> Comparison:
-        return lambda X: X[:, Z]
+    def evaluate(self, X: Matrix, Z: Indices) -> Matrix:
+        return X[:, Z]
 
     def diagonal(self, X: Matrix) -> Vector:
-        _check_gram(X)
+        self.check_symmetry(X)
         return X.diagonal().copy()
 
+    def centres(self, X: Matrix, rows: Indices | None = None) -> Indices:
+        if rows is None:
+            self.check_symmetry(X)
+        return np.arange(len(X)) if rows is None else rows
 
-def _check_gram(K: Matrix) -> None:
-    if K.shape[0] != K.shape[1]:
-        raise ValueError(
-            f"Precomputed() needs the square Gram matrix of the training points, but X has "
-            f"shape {K.shape}. Pass k(X), not X."
-        )
-    if not is_symmetric(K):
-        raise ValueError("Precomputed() needs a Gram matrix, and X is not symmetric. Pass k(X).")
+    def subset(self, X: Matrix, rows: Indices | slice, training: Indices) -> Matrix:
+        return X[np.ix_(np.arange(len(X))[rows], training)]
+
+    def require_points(self, reason: str) -> None:
+        raise ValueError(f"Precomputed() holds only kernel values. {reason}")
+
+    def check_symmetry(self, X: Matrix) -> None:
+        if X.shape[0] != X.shape[1]:
+            raise ValueError(
+                f"Precomputed() needs the square Gram matrix of the training points, but X has "
+                f"shape {X.shape}. Pass k(X), not X."
+            )
+        if not is_symmetric(X):
+            raise ValueError(f"{self!r} needs a Gram matrix, and X is not symmetric. Pass k(X).")

@@ -1,22 +1,24 @@
 """Squared distances between many points, fast and without losing digits."""
 
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 
 from kernelcourse.arrays import Matrix, blocks, strips
+from kernelcourse.kernels.base import Basis
+
+Formula: TypeAlias = Callable[[Matrix], Matrix]
 
 TILE = 184  # the side of a square that stays in the processor's cache
 
 
-def of_squared_distances(
-    formula: Callable[[Matrix], Matrix], Z: Matrix
-) -> Callable[[Matrix], Matrix]:
+def of_squared_distances(formula: Formula, Z: Matrix) -> Basis:
     """The function X ↦ the matrix of formula(‖x − z‖²)."""
     return (_by_differences if Z.shape[1] <= 3 else _by_inner_products)(formula, Z)
 
 
-def _by_differences(formula: Callable[[Matrix], Matrix], Z: Matrix) -> Callable[[Matrix], Matrix]:
+def _by_differences(formula: Formula, Z: Matrix) -> Basis:
     columns = np.ascontiguousarray(Z.T)
 
     def strip(X: Matrix, left: int = 0) -> Matrix:
@@ -27,7 +29,7 @@ def _by_differences(formula: Callable[[Matrix], Matrix], Z: Matrix) -> Callable[
             squares += np.square(gaps, out=gaps)
         return formula(squares)
 
-    def compare(X: Matrix) -> Matrix:
+    def basis(X: Matrix) -> Matrix:
         if len(X) == 1:
             return strip(X)
         values = np.empty((len(X), len(Z)))
@@ -38,19 +40,17 @@ def _by_differences(formula: Callable[[Matrix], Matrix], Z: Matrix) -> Callable[
                 values[rows, :left] = values[:left, rows].T
         return values
 
-    return compare
+    return basis
 
 
-def _by_inner_products(
-    formula: Callable[[Matrix], Matrix], Z: Matrix
-) -> Callable[[Matrix], Matrix]:
+def _by_inner_products(formula: Formula, Z: Matrix) -> Basis:
     """Use ‖x‖² + ‖z‖² − 2x·z, whose rounding error grows with ‖x‖² + ‖z‖²: so centre first."""
     centre = Z.mean(axis=0)
     B = Z - centre
     # With two more columns, one matrix product gives the whole of that sum.
     B = np.column_stack([B, np.ones(len(B)), np.einsum("ij,ij->i", B, B)])
 
-    def compare(X: Matrix) -> Matrix:
+    def basis(X: Matrix) -> Matrix:
         is_gram = X is Z  # then work out the upper triangle alone, and mirror it
         values = np.empty((len(X), len(Z)))
         width = TILE * max(1, TILE // max(1, len(X)))
@@ -66,7 +66,7 @@ def _by_inner_products(
                 columns = slice(left, left + width)
                 squares = A @ B[columns].T
                 if not squares.min() > surely_safe:
-                    _mend(squares, least, X[rows], Z[columns])
+                    _redo_cancelled(squares, least, X[rows], Z[columns])
                 if is_gram and left == top:
                     squares = np.minimum(squares, squares.T)  # the two may differ by rounding
                 values[rows, columns] = tile = formula(squares)
@@ -74,10 +74,10 @@ def _by_inner_products(
                     values[columns, rows] = tile.T
         return values
 
-    return compare
+    return basis
 
 
-def _mend(squares: Matrix, least: Matrix, X: Matrix, Z: Matrix) -> None:
+def _redo_cancelled(squares: Matrix, least: Matrix, X: Matrix, Z: Matrix) -> None:
     """Take differences wherever a squared distance is not above its row's `least`."""
     doubtful = np.flatnonzero(~(squares > least))
     for part in blocks(len(doubtful), Z.shape[1]):

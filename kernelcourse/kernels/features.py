@@ -14,9 +14,6 @@ from kernelcourse.arrays import Matrix
 if TYPE_CHECKING:  # numpy.random is slow to load
     from numpy.random import Generator
 
-MOST_FEATURES = 10**6
-MOST_ENTRIES = 2**27  # 1 GiB of floats
-
 
 def monomial_features(X: Matrix, p: int) -> Matrix:
     """The compact map of (x·z)ᵖ: each monomial, times √(its orderings)."""
@@ -51,12 +48,3 @@ def fourier_features(X: Matrix, sigma: float, M: int, rng: Generator) -> Matrix:
     omega = rng.normal(scale=1 / sigma, size=(X.shape[1], M))
     theta = rng.uniform(0, 2 * np.pi, size=M)
     return math.sqrt(2 / M) * np.cos(X @ omega + theta)
-
-
-def check_size(n: int, n_features: int) -> None:
-    if n_features > MOST_FEATURES or n * n_features > MOST_ENTRIES:
-        raise ValueError(
-            f"This map has {n_features:,} features for each of {n:,} points, and the limit is "
-            f"{MOST_FEATURES:,} features or {MOST_ENTRIES:,} numbers in all. "
-            "Call the kernel itself, which never builds them."
-        )

@@ -9,11 +9,11 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from kernelcourse.arrays import Matrix, Points, Vector
-from kernelcourse.checks import as_items
 from kernelcourse.kernels.bags import Bag, BagKernel
-from kernelcourse.kernels.base import Comparison, Kernel
-from kernelcourse.kernels.graph import Graph
-from kernelcourse.settings import check_positive, check_whole
+from kernelcourse.kernels.base import Basis, Kernel
+from kernelcourse.kernels.labelled_graph import Graph
+from kernelcourse.validation.data import as_items
+from kernelcourse.validation.parameters import check_positive, check_whole
 
 Palette: TypeAlias = dict[Hashable, int]
 Modes: TypeAlias = tuple[Vector, Vector]
@@ -54,7 +54,7 @@ def walk_terms(x: Modes, z: Modes, decay: float) -> Matrix:
 
 
 class GraphKernel(Kernel):
-    def read(self, X: Any, name: str = "X") -> Points:
+    def as_points(self, X: Any, name: str = "X") -> Points:
         return as_items(X, Graph, f"{type(self).__name__} compares objects of type Graph", name)
 
 
@@ -70,6 +70,7 @@ class WeisfeilerLehman(GraphKernel, BagKernel):
     """
 
     iterations: int = 2
+    tunable = ()
 
     def check_fields(self) -> None:
         check_whole("iterations", self.iterations, least=0)
@@ -92,11 +93,13 @@ class RandomWalk(GraphKernel):
     """
 
     decay: float
+    tunable = ()
+    is_semidefinite = True
 
     def check_fields(self) -> None:
         check_positive("decay", self.decay)
 
-    def against(self, Z: Points) -> Comparison:
+    def basis(self, Z: Points) -> Basis:
         eigenvalues, weights = zip(*self._modes(Z), strict=True)
         of_z = np.concatenate(eigenvalues), np.concatenate(weights)
         starts = np.cumsum([0, *map(len, weights)])[:-1]

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from kernelcourse.arrays import Points, Vector
-from kernelcourse.checks import as_items
 from kernelcourse.kernels.bags import Bag, BagKernel
-from kernelcourse.kernels.base import Comparison, Kernel
-from kernelcourse.kernels.subsequences import compare_subsequences, subsequence_diagonal
-from kernelcourse.settings import check_positive, check_whole
+from kernelcourse.kernels.base import Basis, Kernel
+from kernelcourse.kernels.subsequences import subsequence_basis, subsequence_diagonal
+from kernelcourse.validation.data import as_items
+from kernelcourse.validation.parameters import check_positive, check_whole
 
 
 def spectrum_features(x: str, length: int) -> Bag:
@@ -30,7 +30,7 @@ def weighted_degree_features(x: str, degree: int) -> Bag:
 
 
 class StringKernel(Kernel):
-    def read(self, X: Any, name: str = "X") -> Points:
+    def as_points(self, X: Any, name: str = "X") -> Points:
         return as_items(X, str, f"{type(self).__name__} compares strings", name)
 
 
@@ -43,6 +43,7 @@ class Spectrum(StringKernel, BagKernel):
     """
 
     length: int = 3
+    tunable = ()
 
     def check_fields(self) -> None:
         check_whole("length", self.length)
@@ -63,6 +64,7 @@ class WeightedDegree(StringKernel, BagKernel):
     """
 
     degree: int = 3
+    tunable = ()
 
     def check_fields(self) -> None:
         check_whole("degree", self.degree)
@@ -83,6 +85,8 @@ class Subsequence(StringKernel):
 
     length: int = 2
     decay: float = 0.5
+    tunable = ()
+    is_semidefinite = True
 
     def check_fields(self) -> None:
         check_whole("length", self.length)
@@ -90,8 +94,8 @@ class Subsequence(StringKernel):
         if self.decay > 1:
             raise ValueError(f"decay must be at most 1, not {self.decay}: gaps would be rewarded.")
 
-    def against(self, Z: Points) -> Comparison:
-        return compare_subsequences(Z, self.length, self.decay)
+    def basis(self, Z: Points) -> Basis:
+        return subsequence_basis(Z, self.length, self.decay)
 
     def diagonal(self, X: Points) -> Vector:
         return subsequence_diagonal(X, self.length, self.decay)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kernelcourse.arrays import Indices, Matrix, Points, Vector, blocks
-from kernelcourse.kernels.base import Comparison
+from kernelcourse.kernels.base import Basis
 
 MOST_FEATURES = 5000  # up to here, listing the features beats the recursion
 PADDING = -1  # the code of no letter
@@ -31,7 +31,7 @@ def decayed_sums(E: Matrix, decay: float, axis: int) -> Matrix:
     return S.swapaxes(0, axis)
 
 
-def compare_subsequences(Z: Points, length: int, decay: float) -> Comparison:
+def subsequence_basis(Z: Points, length: int, decay: float) -> Basis:
     if length > max(map(len, Z), default=0):
         return lambda X: np.zeros((len(X), len(Z)))
     alphabet = _alphabet(Z)

@@ -1,33 +1,33 @@
 """Kernels on vectors of numbers."""
 
 import math
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from kernelcourse.arrays import Matrix, Seed, Vector, blocks
 from kernelcourse.kernels import features
-from kernelcourse.kernels.base import Comparison, Kernel
+from kernelcourse.kernels.base import Basis, Kernel
 from kernelcourse.kernels.distances import of_squared_distances
-from kernelcourse.settings import (
+from kernelcourse.validation.memory import check_map_size
+from kernelcourse.validation.parameters import (
     as_generator,
     check_not_negative,
-    check_positive,
     check_real,
     check_whole,
 )
 
 
-class DotProductKernel(Kernel):
+class DotProductKernel(Kernel, ABC):
     """A kernel that depends on x and z only through x·z."""
 
     @abstractmethod
     def formula(self, dot: Matrix) -> Matrix: ...
 
-    def against(self, Z: Matrix) -> Comparison:
-        def compare(X: Matrix) -> Matrix:
+    def basis(self, Z: Matrix) -> Basis:
+        def basis(X: Matrix) -> Matrix:
             values = X @ Z.T
             if len(parts := blocks(*values.shape)) <= 1:
                 return self.formula(values)
@@ -35,32 +35,30 @@ class DotProductKernel(Kernel):
                 values[rows] = self.formula(values[rows])
             return values
 
-        return compare
+        return basis
 
     def diagonal(self, X: Matrix) -> Vector:
         return self.formula(np.einsum("ij,ij->i", X, X))
 
 
 @dataclass(frozen=True)
-class WidthKernel(Kernel):
+class WidthKernel(Kernel, ABC):
     """A kernel that depends only on ‖x − z‖ / σ, and is 1 where that is 0."""
 
     sigma: float = 1.0
-
-    def check_fields(self) -> None:
-        check_positive("sigma", self.sigma)
+    tunable: ClassVar[tuple[str, ...]] = ("sigma",)
 
     @abstractmethod
     def formula(self, squared_distance: Matrix) -> Matrix: ...
 
-    def against(self, Z: Matrix) -> Comparison:
+    def basis(self, Z: Matrix) -> Basis:
         if self._has_ordinary_width():
             return of_squared_distances(self.formula, Z)
         # Distances near σ have squares that overflow or vanish. A power of 2 rescales exactly.
         factor = 2.0**-400 if self.sigma > 1 else 2.0**400
         scaled = Z * factor
-        compare = replace(self, sigma=self.sigma * factor).against(scaled)
-        return lambda X: compare(scaled if X is Z else X * factor)
+        basis = replace(self, sigma=self.sigma * factor).basis(scaled)
+        return lambda X: basis(scaled if X is Z else X * factor)
 
     def diagonal(self, X: Matrix) -> Vector:
         return np.ones(len(X))
@@ -73,11 +71,11 @@ class WidthKernel(Kernel):
 class Linear(DotProductKernel):
     """k(x, z) = x·z"""
 
+    is_linear = True
+    is_semidefinite = True
+
     def formula(self, dot: Matrix) -> Matrix:
         return dot
-
-    def _is_proved(self) -> bool:
-        return True
 
 
 @dataclass(frozen=True)
@@ -86,6 +84,8 @@ class Polynomial(DotProductKernel):
 
     degree: int = 2
     offset: float = 1.0
+    tunable = ()
+    is_semidefinite = True
 
     def check_fields(self) -> None:
         check_whole("degree", self.degree, least=0)
@@ -95,20 +95,17 @@ class Polynomial(DotProductKernel):
         """(x·z + c)ᵖ, from the inner products x·z."""
         return (dot + self.offset) ** self.degree
 
-    def _is_proved(self) -> bool:
-        return True
-
     def features(self, X: Any) -> Matrix:
         """The explicit map φ, one row a point, so that φ(X) @ φ(Z).T is k(X, Z).
 
         There is a column for each monomial of degree up to `degree`, lowest degree first.
         With offset 0, only the monomials of exactly that degree are there.
         """
-        X = self.read(X)
+        X = self.as_points(X)
         if self.degree > 170:
             raise ValueError(f"degree must be 170 or less for features, not {self.degree}.")
         p, coordinates = self.degree, X.shape[1] + int(self.offset > 0)
-        features.check_size(len(X), math.comb(p + coordinates - 1, p))
+        check_map_size(len(X), math.comb(p + coordinates - 1, p))
         return self._finite(lambda X: features.polynomial_features(X, p, self.offset), X)
 
 
@@ -118,6 +115,7 @@ class Sigmoid(DotProductKernel):
 
     slope: float = 1.0
     offset: float = 0.0
+    tunable = ()
 
     def check_fields(self) -> None:
         check_real("slope", self.slope)
@@ -132,24 +130,22 @@ class Gaussian(WidthKernel):
     """k(x, z) = exp(−‖x − z‖² / 2σ²)"""
 
     sigma: float = 1.0
+    is_semidefinite = True
 
     def formula(self, squared_distance: Matrix) -> Matrix:
         """exp(−‖x − z‖² / 2σ²), from the squared distances ‖x − z‖²."""
         return np.exp(squared_distance * (-0.5 / self.sigma**2))
-
-    def _is_proved(self) -> bool:
-        return True
 
     def _stays_finite(self) -> bool:
         return self._has_ordinary_width()  # a distance that overflows gives exp(−∞) = 0
 
     def features(self, X: Any, order: int) -> Matrix:
         """The infinite map's Taylor terms of degree 0 to `order` (at most 170), one row a point."""
-        X = self.read(X)
+        X = self.as_points(X)
         check_whole("order", order, least=0)
         if order > 170:
             raise ValueError(f"order must be 170 or less, not {order}: its factorial overflows.")
-        features.check_size(len(X), math.comb(order + X.shape[1], order))
+        check_map_size(len(X), math.comb(order + X.shape[1], order))
         return self._finite(lambda X: features.taylor_features(X, self.sigma, order), X)
 
     def fourier_features(self, X: Any, n_features: int, random_state: Seed) -> Matrix:
@@ -157,9 +153,9 @@ class Gaussian(WidthKernel):
 
         Pass the same integer `random_state` for training and test points, to get the same map.
         """
-        X = self.read(X)
+        X = self.as_points(X)
         check_whole("n_features", n_features)
-        features.check_size(len(X), n_features)
+        check_map_size(len(X), n_features)
         rng = as_generator(random_state)
         return self._finite(lambda X: features.fourier_features(X, self.sigma, n_features, rng), X)
 
@@ -170,6 +166,8 @@ class Matern(WidthKernel):
 
     sigma: float = 1.0
     nu: float = 1.5
+    tunable = ("sigma",)
+    is_semidefinite = True
 
     def check_fields(self) -> None:
         super().check_fields()
@@ -187,9 +185,6 @@ class Matern(WidthKernel):
             return (1 + r) * np.exp(-r)
         return (1 + r + r**2 / 3) * np.exp(-r)
 
-    def _is_proved(self) -> bool:
-        return True
-
 
 @dataclass(frozen=True)
 class Periodic(Kernel):
@@ -200,23 +195,17 @@ class Periodic(Kernel):
 
     sigma: float = 1.0
     period: float = 1.0
+    tunable = ("sigma", "period")
+    is_semidefinite = True
 
-    def check_fields(self) -> None:
-        check_positive("sigma", self.sigma)
-        check_positive("period", self.period)
-
-    def against(self, Z: Matrix) -> Comparison:
+    def basis(self, Z: Matrix) -> Basis:
         # The chord between two angles has length 2 sin(half their difference),
         # so this is the Gaussian kernel once each coordinate is wrapped round a circle.
-        gaussian, circled = Gaussian(self.sigma), self._on_circles(Z)
-        compare = gaussian.against(circled)
-        return lambda X: compare(circled if X is Z else self._on_circles(X))
+        basis = Gaussian(self.sigma).basis(circled := self._on_circles(Z))
+        return lambda X: basis(circled if X is Z else self._on_circles(X))
 
     def diagonal(self, X: Matrix) -> Vector:
         return np.ones(len(X))
-
-    def _is_proved(self) -> bool:
-        return True
 
     def _on_circles(self, X: Matrix) -> Matrix:
         angles = 2 * np.pi * (X % self.period) / self.period

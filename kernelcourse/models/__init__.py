@@ -1,1 +1,1 @@
-"""The models, with the interface of scikit-learn."""
+"""The models, one a file. Each opens with its mathematics."""

@@ -1,24 +1,61 @@
-"""Gaussian process regression."""
+"""Gaussian process regression: f ~ GP(0, k), and y = f(x) + noise of variance s².
 
-import warnings
-from dataclasses import KW_ONLY, dataclass
-from typing import Any, Self
+The observations and f(z) are jointly Gaussian. With κ(z) the vector of the k(xᵢ, z),
+
+    y ~ N(0, K + s²I),    cov(y, f(z)) = κ(z),    var f(z) = k(z, z).
+
+Conditioning on y leaves f(z) Gaussian, with
+
+    mean      κ(z)·α,  where α = (K + s²I)⁻¹ y,
+    variance  k(z, z) − κ(z)ᵀ (K + s²I)⁻¹ κ(z).
+
+The density of y is the marginal likelihood, by which the hyperparameters can be chosen.
+One Cholesky factor gives all three.
+"""
+
+from dataclasses import KW_ONLY, dataclass, replace
+from itertools import chain
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from kernelcourse.arrays import EPSILON, Matrix, Points, Seed, Vector, blocks
-from kernelcourse.checks import as_targets
-from kernelcourse.errors import ConvergenceWarning
+from kernelcourse.arrays import Matrix, Points, Seed, Vector, blocks, deviation
+from kernelcourse.estimators.base import Regressor
+from kernelcourse.estimators.progress import progress
+from kernelcourse.estimators.training import TrainingSet
 from kernelcourse.kernels.base import Kernel, as_kernel
+from kernelcourse.kernels.hyperparameters import gram_derivatives, hyperparameters, retuned
 from kernelcourse.kernels.vectors import Gaussian
-from kernelcourse.models.base import Regressor, deviation
-from kernelcourse.models.conditioning import condition, log_marginal_likelihood, posterior
-from kernelcourse.models.gram import check_symmetry, is_indefinite
-from kernelcourse.models.tuning import most_likely_settings
-from kernelcourse.overflow import finite, overflow_as_error
-from kernelcourse.settings import as_generator, check_flag, check_not_negative, check_whole
 from kernelcourse.solvers.cholesky import cholesky_with_jitter, solve_lower
-from kernelcourse.solvers.rows import WholeMatrix
+from kernelcourse.solvers.likelihood import Evaluation, maximize
+from kernelcourse.validation import parameters
+from kernelcourse.validation.errors import warn
+from kernelcourse.validation.overflow import finite, overflow_as_error
+
+Moments: TypeAlias = tuple[Vector, Vector]
+
+
+def condition(K: Matrix, y: Vector, s2: float) -> tuple[Matrix, Vector, float]:
+    """Factorise K + s²I = LLᵀ, and find α = (K + s²I)⁻¹y by two solves."""
+    size = K.diagonal().max() or 1.0  # what any jitter is measured against
+    L, jitter = cholesky_with_jitter(K + s2 * np.eye(len(K)), size)
+    alpha = solve_lower(L, solve_lower(L, y), transposed=True)
+    return L, alpha, jitter
+
+
+def posterior(L: Matrix, alpha: Vector, K_star: Matrix, prior: Vector) -> Moments:
+    """Each f(z)'s mean and variance. K_star has columns κ(z); prior, k(z, z)."""
+    V = solve_lower(L, K_star)  # so that VᵀV = K_starᵀ (K + s²I)⁻¹ K_star
+    variance = prior - (V**2).sum(axis=0)
+    mean = K_star.T @ alpha
+    return mean, variance
+
+
+def log_marginal_likelihood(L: Matrix, alpha: Vector, y: Vector) -> float:
+    """log p(y) = −½ yᵀ(K + s²I)⁻¹y − ½ log det(K + s²I) − (n/2) log 2π."""
+    fit = -0.5 * y @ alpha
+    complexity = -np.log(L.diagonal()).sum()
+    return float(fit + complexity - len(y) / 2 * np.log(2 * np.pi))
 
 
 @dataclass(eq=False)
@@ -31,8 +68,8 @@ class GaussianProcess(Regressor):
         normalize_y: Fit y after scaling it to mean 0 and variance 1. The kernel, the noise and
             the likelihood are then in those units; predictions and samples are in y's own.
         optimize: Climb the marginal likelihood from the given settings to a local maximum,
-            changing the noise and each `sigma`, `period` and multiplier in the kernel by a
-            factor of at most 10⁵. Needs SciPy.
+            changing the noise and the kernel's `tunable` fields by a factor of at most 10⁵.
+            Those are each `sigma`, `period` and multiplier. Needs SciPy.
 
     Attributes:
         kernel_, noise_variance_: The settings in use, after any optimisation.
@@ -47,46 +84,40 @@ class GaussianProcess(Regressor):
     normalize_y: bool = False
     optimize: bool = False
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Condition on the observations y at the points X."""
-        check_not_negative("noise_variance", self.noise_variance)
-        check_flag("normalize_y", self.normalize_y)
-        check_flag("optimize", self.optimize)
-        with self._fitting(X) as points:
-            targets = as_targets(y, len(points))
-            self._shift = float(targets.mean()) if self.normalize_y else 0.0
-            self._scale = (deviation(targets) or 1.0) if self.normalize_y else 1.0
-            targets = (targets - self._shift) / self._scale
+    def _fit(self, data: TrainingSet) -> None:
+        self._shift = float(data.y.mean()) if self.normalize_y else 0.0
+        self._scale = (deviation(data.y) or 1.0) if self.normalize_y else 1.0
+        y = (data.y - self._shift) / self._scale
+        kernel, s2 = data.kernel, float(self.noise_variance)
+        if self.optimize:
+            kernel, s2 = most_likely(kernel, s2, data.X, y)
+        data = replace(data, kernel=kernel, y=y)
 
-            kernel, noise = self._fitted_kernel, float(self.noise_variance)
-            check_symmetry(kernel, points)
-            if self.optimize:
-                kernel, noise = most_likely_settings(kernel, noise, points, targets)
-            self.kernel_, self.noise_variance_ = kernel, noise
-            self._kept = kernel.keep(points).copy()
-            self._L, alpha, self.jitter_ = condition(K := kernel(points), targets, noise)
-            self.alpha_ = finite(alpha)
-            self.log_marginal_likelihood_ = log_marginal_likelihood(self._L, self.alpha_, targets)
-            doubt = self._doubt(K, targets)
-        if doubt:
-            warnings.warn(doubt, ConvergenceWarning, stacklevel=2)
-        return self
+        self._L, self.alpha_, self.jitter_ = condition(data.gram, y, s2)
+        self._f = data.expansion(finite(self.alpha_))
+        self.log_marginal_likelihood_ = log_marginal_likelihood(self._L, self.alpha_, y)
+        self.kernel_, self.noise_variance_, self._Z = kernel, s2, kernel.centres(data.X).copy()
+        self._diagnose(data)
 
     def predict(self, X: Any, *, return_std: bool = False, return_cov: bool = False) -> Any:
         """The posterior mean of f at X, and if asked its deviations or its covariance matrix.
 
         Those describe f itself. A new observation would also have the noise.
         """
-        points = self._read_new(X)
+        points = self._new_points(X)
         if return_std and return_cov:
             raise ValueError("Ask for return_std or return_cov, not both.")
+        if return_std or return_cov:
+            self.kernel_.require_points(
+                "It gives only the mean: deviations and samples need the kernel among the new "
+                "points too. Pass the kernel itself, or a FunctionKernel."
+            )
         with overflow_as_error():
             if return_std:
                 mean, variance = self._marginals(points)
                 return self._shift + self._scale * mean, self._scale * np.sqrt(variance)
             covariance = self._scale**2 * self._covariance(points) if return_cov else None
-            mean = self.kernel_.expansion(points, self._kept, self.alpha_)
-            mean = self._shift + self._scale * finite(mean)
+            mean = self._shift + self._scale * finite(self._f(points))
             return (mean, covariance) if return_cov else mean
 
     def sample(self, X: Any, *, n_samples: int = 1, random_state: Seed = None) -> Matrix:
@@ -94,54 +125,62 @@ class GaussianProcess(Regressor):
 
         A singular covariance gets a jitter of at most 10⁻⁶ times the prior variance.
         """
-        check_whole("n_samples", n_samples)
-        rng = as_generator(random_state)
+        parameters.check_whole("n_samples", n_samples)
+        rng = parameters.as_generator(random_state)
         if self.__sklearn_is_fitted__():
             mean, covariance = self.predict(X, return_cov=True)
             size = self._scale**2 * np.abs(self.kernel_.diag(X)).max()
         else:
-            check_symmetry(kernel := self._chosen_kernel(), points := kernel.read(X))
+            kernel = self._chosen_kernel()
+            kernel.check_symmetry(points := kernel.as_points(X))
             covariance = kernel(points)
             mean, size = np.zeros(len(covariance)), np.abs(covariance).max()
         L = cholesky_with_jitter(covariance, size)[0] if covariance.any() else covariance
         return mean + rng.standard_normal((n_samples, len(mean))) @ L.T
 
-    def _chosen_kernel(self) -> Kernel:
-        return as_kernel(self.kernel, Gaussian())
-
-    def _doubt(self, K: Matrix, targets: Vector) -> str | None:
-        """What the user should know about this fit, if anything."""
-        if self.jitter_:
-            return (
-                f"K + noise_variance·I is singular to rounding, so a jitter of {self.jitter_:.1e} "
-                "was added to its diagonal. Raise noise_variance to choose the amount yourself."
-            )
-        if is_indefinite(self.kernel_, WholeMatrix(K), has_intercept=False):
-            return (
-                f"{self.kernel_!r} is not a covariance on these points, though the noise hides "
-                "it. Use a kernel that passes check_psd."
-            )
-        # Large weights of opposite signs cancel in Kα, and leave their rounding behind.
-        lengths = np.sqrt(np.abs(K.diagonal()))
-        rounding = EPSILON * lengths.max() * (lengths @ np.abs(self.alpha_))
-        if rounding > 1e-4 * np.abs(targets).max():
-            return (
-                "K + noise_variance·I is so nearly singular that rounding may move predictions by "
-                f"{self._scale * rounding:.1g}. Raise noise_variance, or standardise the features."
-            )
-        return None
-
-    def _marginals(self, X: Points) -> tuple[Vector, Vector]:
-        self._check_prior_is_known()
-        compare, prior = self.kernel_.checked_against(self._kept), self.kernel_.diag(X)
+    def _marginals(self, X: Points) -> Moments:
+        basis, prior = self.kernel_.checked_basis(self._Z), self.kernel_.diag(X)
         # Blocks may be as large as L, which is held anyway, since long solves are quicker.
-        entries = max(2**20, self._L.size)
         parts = [
-            posterior(self._L, self.alpha_, compare(X[rows]).T, prior[rows])
-            for rows in blocks(len(X), len(self._kept), entries)
+            posterior(self._L, self.alpha_, basis(X[rows]).T, prior[rows])
+            for rows in blocks(len(X), len(self._Z), max(2**20, self._L.size))
         ]
         mean, variance = map(np.concatenate, zip(*parts, strict=True))
         return mean, self._not_negative(variance, prior)
+
+    def _covariance(self, X: Points) -> Matrix:
+        prior = self.kernel_(X)  # first, since it may be refused as too large
+        V = solve_lower(self._L, self.kernel_(X, self._Z).T)
+        covariance = prior - V.T @ V
+        np.fill_diagonal(covariance, self._not_negative(covariance.diagonal(), prior.diagonal()))
+        return covariance
+
+    # Checks and diagnostics
+
+    def _chosen_kernel(self) -> Kernel:
+        return as_kernel(self.kernel, Gaussian())
+
+    def _check_parameters(self) -> None:
+        parameters.check_not_negative("noise_variance", self.noise_variance)
+        parameters.check_flag("normalize_y", self.normalize_y)
+        parameters.check_flag("optimize", self.optimize)
+
+    def _diagnose(self, data: TrainingSet) -> None:
+        if self.jitter_:
+            warn(
+                f"K + noise_variance·I is singular to rounding, so a jitter of {self.jitter_:.1e} "
+                "was added to its diagonal. Raise noise_variance to choose the amount yourself."
+            )
+        elif data.is_indefinite(has_intercept=False):
+            warn(
+                f"{self.kernel_!r} is not a covariance on these points, though the noise hides "
+                "it. Use a kernel that passes check_psd."
+            )
+        elif rounding := data.visible_rounding(self.alpha_):
+            warn(
+                "K + noise_variance·I is so nearly singular that rounding may move predictions by "
+                f"{self._scale * rounding:.1g}. Raise noise_variance, or standardise the features."
+            )
 
     def _not_negative(self, variance: Vector, prior: Vector) -> Vector:
         if (variance < -1e-4 * np.abs(prior)).any():
@@ -151,17 +190,32 @@ class GaussianProcess(Regressor):
             )
         return np.maximum(variance, 0)  # rounding can leave it just below
 
-    def _covariance(self, X: Points) -> Matrix:
-        self._check_prior_is_known()
-        prior = self.kernel_(X)  # first, since it may be refused as too large
-        V = solve_lower(self._L, self.kernel_(X, self._kept).T)
-        covariance = prior - V.T @ V
-        np.fill_diagonal(covariance, self._not_negative(covariance.diagonal(), prior.diagonal()))
-        return covariance
 
-    def _check_prior_is_known(self) -> None:
-        if self.kernel_.is_precomputed:
-            raise ValueError(
-                "Precomputed() gives only the mean: deviations and samples need the kernel "
-                "among the new points too. Pass the kernel itself, or a FunctionKernel."
-            )
+def most_likely(kernel: Kernel, s2: float, X: Points, y: Vector) -> tuple[Kernel, float]:
+    """The hyperparameters at a local maximum of log p(y). θ holds their logarithms, s² last."""
+
+    def at(theta: Vector) -> tuple[Kernel, float]:
+        *values, s2 = np.exp(theta).tolist()
+        return retuned(kernel, iter(values)), s2
+
+    def likelihood(theta: Vector) -> Evaluation:
+        advance()
+        k, s2 = at(theta)
+        L, alpha, _ = condition(k(X), y, s2)
+        derivatives = chain(gram_derivatives(k, X), [s2 * np.eye(len(y))])
+        return log_marginal_likelihood(L, alpha, y), L, alpha, derivatives
+
+    # Near s² = 0 the likelihood is flat in log s², so a search that starts there would stay.
+    variance = float(np.var(y)) or 1.0
+    noises = [s2 or 1e-8 * variance]
+    if s2 <= max(1e-6 * variance, 1e-8):
+        noises += [0.01 * variance, variance]
+    with progress("Likelihoods tried") as advance:
+        found = [maximize(likelihood, np.log([*hyperparameters(kernel), s])) for s in noises]
+    _, theta, has_converged = max(found, key=lambda result: result[0])
+    if not has_converged:
+        warn(
+            "The marginal likelihood was still rising when the search ran out of steps. "
+            "Fit again, starting from kernel_ and noise_variance_."
+        )
+    return at(theta)

@@ -1,15 +1,15 @@
-"""The kernel perceptron."""
+"""The kernel perceptron: w is Σ αᵢ yᵢ φ(xᵢ), where αᵢ counts the mistakes on xᵢ."""
 
-from abc import abstractmethod
 from collections.abc import Callable, Iterable
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 
 import numpy as np
 
 from kernelcourse.arrays import Indices, Points, Seed, Signs, Vector
+from kernelcourse.estimators.online import Mistakes, OnlineClassifier
+from kernelcourse.estimators.training import TrainingSet
 from kernelcourse.kernels.base import Kernel
-from kernelcourse.models.gram import gram_rows
-from kernelcourse.models.online import Mistakes, OnlineClassifier
+from kernelcourse.kernels.expansion import Expansion
 
 
 def kernel_perceptron_pass(
@@ -30,36 +30,28 @@ class KernelRun(OnlineClassifier):
 
     def _start(self, X: Points) -> None:
         super()._start(X)
-        self._kept = self._fitted_kernel.keep(X, np.empty(0, dtype=np.intp))
-        self._y = self._last_beta = np.empty(0)
-        self._last_b = 0.0
+        self._y, kernel = np.empty(0), self._fitted_kernel
+        self._last = Expansion(kernel, kernel.centres(X, np.empty(0, dtype=np.intp)), np.empty(0))
 
-    def _learn(self, X: Points, y: Signs, orders: Iterable[Indices]) -> None:
-        kernel, constant = self._fitted_kernel, float(self.fit_intercept)
-        K = gram_rows(kernel, X)
-        f = kernel.expansion(X, self._kept, self._last_beta) + self._last_b
+    def _learn(self, data: TrainingSet, orders: Iterable[Indices]) -> None:
+        # Learning carries on from the last weights, even when predictions use the average.
+        K, f, constant = data.gram_rows(), self._last(data.X), float(self.fit_intercept)
 
         def K_row(i: int) -> Vector:
             return K.row(i) + constant
 
-        self._run(lambda order: kernel_perceptron_pass(K_row, y, f, order), orders)
+        self._run(lambda order: kernel_perceptron_pass(K_row, data.y, f, order), orders)
         self.history_ = self._mistakes
         self.alpha_ = np.bincount(self.history_.index, minlength=self._n_rows)
         self.support_ = np.flatnonzero(self.alpha_)
-        new_support = np.flatnonzero(self.alpha_[-len(X) :])
-        self._kept = np.concatenate([self._kept, kernel.keep(X, new_support)])
-        self._y = np.concatenate([self._y, y])
-        # Learning carries on from the last weights, even when predictions use the average.
-        self._last_beta, self._last_b = self._expansion(average=False)
-        self._conclude()
+        new = data.kernel.centres(data.X, np.flatnonzero(self.alpha_[-len(f) :]))
+        self._y = np.concatenate([self._y, data.y])
+        self._last = self._expansion(np.concatenate([self._last.centres, new]), average=False)
 
-    @abstractmethod
-    def _conclude(self) -> None:
-        """Work out what predictions need from the run so far."""
-
-    def _expansion(self, *, average: bool) -> tuple[Vector, float]:
-        beta = (self._weight_of_each_row(average=average) * self._y)[self.support_]
-        return beta, float(beta.sum()) if self.fit_intercept else 0.0
+    def _expansion(self, centres: Points, *, average: bool) -> Expansion:
+        beta = self._weight_of_each_row(average=average) * self._y
+        b = float(beta[self.support_].sum()) if self.fit_intercept else 0.0
+        return Expansion(self._fitted_kernel, centres, beta, b)
 
 
 @dataclass(eq=False)
@@ -88,8 +80,10 @@ class KernelPerceptron(KernelRun):
     shuffle: bool = False
     random_state: Seed = None
 
-    def _conclude(self) -> None:
-        self._beta, self.intercept_ = self._expansion(average=self.average)
+    def _learn(self, data: TrainingSet, orders: Iterable[Indices]) -> None:
+        super()._learn(data, orders)
+        f = self._expansion(self._last.centres, average=self.average)
+        self._sum, self.intercept_ = replace(f, b=0.0), f.b
 
-    def _scores(self, X: Points) -> Vector:
-        return self._fitted_kernel.expansion(X, self._kept, self._beta) + self.intercept_
+    def _f(self, X: Points) -> Vector:
+        return self._sum(X) + self.intercept_

@@ -1,20 +1,21 @@
-"""Logistic regression, linear or with a kernel."""
+"""Logistic regression: minimise ½‖w‖² + C Σ log(1 + exp(−yᵢ f(xᵢ))), where f = w·φ + b.
 
-import warnings
+The gradient vanishes where w = Σ αᵢ yᵢ φ(xᵢ) and Σ αᵢ yᵢ = 0, with αᵢ = C / (1 + exp(yᵢ f(xᵢ))).
+These equations are not linear, so Newton's method solves them.
+"""
+
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
 
-from kernelcourse.arrays import EPSILON, Matrix, Points, Signs
-from kernelcourse.errors import ConvergenceWarning
+from kernelcourse.arrays import Matrix
+from kernelcourse.estimators.classifier import ExpansionClassifier
+from kernelcourse.estimators.training import TrainingSet
 from kernelcourse.kernels.base import Kernel
-from kernelcourse.kernels.vectors import Linear
-from kernelcourse.models.expansion import ExpansionClassifier
-from kernelcourse.models.gram import check_symmetry, is_indefinite
-from kernelcourse.settings import check_positive
 from kernelcourse.solvers import newton
-from kernelcourse.solvers.rows import WholeMatrix
+from kernelcourse.validation.errors import warn
+from kernelcourse.validation.parameters import check_positive
 
 
 @dataclass(eq=False)
@@ -40,6 +41,14 @@ class LogisticRegression(ExpansionClassifier):
     C: float = 1.0
     tol: float = 1e-6
 
+    def _fit(self, data: TrainingSet) -> None:
+        coefficients, b, has_settled = newton.solve(data, data.y, self.C, self.tol)
+        self._f = data.function(coefficients, b)
+        margins, squared_norm = data.measure(self._f)
+        self.alpha_ = self.C * newton.logistic(-margins)
+        self.objective_ = float(squared_norm / 2 + self.C * np.logaddexp(0, -margins).sum())
+        self._diagnose(data, has_settled, squared_norm)
+
     def predict_proba(self, X: Any) -> Matrix:
         """The probability of each label, with one column for each of `classes_`.
 
@@ -50,41 +59,15 @@ class LogisticRegression(ExpansionClassifier):
         shares = np.exp(logs - logs.max(axis=1, keepdims=True))
         return shares / shares.sum(axis=1, keepdims=True)
 
-    def _fit_signs(self, X: Points, y: Signs) -> None:
+    def _check_parameters(self) -> None:
         check_positive("C", self.C)
         check_positive("tol", self.tol)
-        fit = self._fit_linear if isinstance(self._fitted_kernel, Linear) else self._fit_kernel
-        squared_norm, has_settled = fit(X, y)
-        margins = y * self._scores(X)
-        self.alpha_ = self.C * newton.logistic(-margins)
-        self.objective_ = float(squared_norm / 2 + self.C * np.logaddexp(0, -margins).sum())
-        if not has_settled or squared_norm < -self.tol * self.C:
-            warnings.warn(
-                "Newton's method did not settle on a minimum. Standardise the features, lower C "
-                "or raise tol, and use a kernel that passes check_psd.",
-                ConvergenceWarning,
-                stacklevel=3,
-            )
 
-    def _fit_linear(self, X: Matrix, y: Signs) -> tuple[float, bool]:
-        # b has no penalty, so a shift changes nothing but the rounding.
-        centred = X - (centre := X.mean(axis=0))
-        if X.shape[1] < len(X):
-            w, b, has_settled = newton.solve_with_features(centred, y, self.C, self.tol)
-        else:
-            beta, b, has_settled = newton.solve_with_kernel(
-                centred @ centred.T, y, self.C, self.tol
-            )
-            w = beta @ centred
-        self._keep_weights(w, b - w @ centre)
-        rounding = EPSILON * (np.abs(centre) @ np.abs(w))  # of w·x + b, far from the origin
-        return float(w @ w), has_settled and rounding <= max(self.tol, 1e-3)
-
-    def _fit_kernel(self, X: Points, y: Signs) -> tuple[float, bool]:
-        check_symmetry(self._fitted_kernel, X)
-        K = self._fitted_kernel(X)
-        beta, b, has_settled = newton.solve_with_kernel(K, y, self.C, self.tol)
-        self._keep_expansion(X, beta, b)
+    def _diagnose(self, data: TrainingSet, has_settled: bool, squared_norm: float) -> None:
         # With an indefinite K, a point where the slope is 0 is no minimum.
-        is_minimum = has_settled and not is_indefinite(self._fitted_kernel, WholeMatrix(K))
-        return float(beta @ K @ beta), is_minimum
+        is_saddle = squared_norm < -self.tol * self.C or data.is_indefinite(has_intercept=True)
+        if not has_settled or is_saddle or data.is_too_far_out(self._f, self.tol):
+            warn(
+                "Newton's method did not settle on a minimum. Standardise the features, lower C "
+                "or raise tol, and use a kernel that passes check_psd."
+            )

@@ -1,12 +1,13 @@
 """Choose how a two-class model is extended to many classes."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
-from kernelcourse.arrays import Labels, Points, Signs, Vector
+from kernelcourse.arrays import Labels, Points
+from kernelcourse.estimators.classifier import Classifier
+from kernelcourse.estimators.nested_parameters import fresh_copy
+from kernelcourse.estimators.reductions import AgainstTheRest, InPairs
+from kernelcourse.estimators.training import TrainingSet
 from kernelcourse.kernels.base import Kernel
-from kernelcourse.models.base import Classifier
-from kernelcourse.models.reductions import AgainstTheRest, InPairs, fresh_copy, one_vs_rest
 from kernelcourse.models.standardized import Standardized
 
 
@@ -25,11 +26,10 @@ class Reduction(Classifier):
             )
         return self.model._chosen_kernel()
 
-    def _fit_signs(self, X: Points, y: Signs) -> None:
-        self.estimators_ = [fresh_copy(self.model).fit(X, self.classes_[(y > 0).astype(int)])]
-
-    def _scores(self, X: Points) -> Vector:
-        return self.estimators_[0].decision_function(X)
+    def _fit(self, data: TrainingSet) -> None:
+        labels = self.classes_[(data.y > 0).astype(int)]
+        self.estimators_ = [fresh_copy(self.model).fit(data.X, labels)]
+        self._f = self.estimators_[0].decision_function
 
 
 class OneVsRest(Reduction):
@@ -43,13 +43,7 @@ class OneVsRest(Reduction):
     """
 
     def _fit_many(self, X: Points, y: Labels) -> AgainstTheRest:
-        weights = (v for name, v in self.get_params().items() if name.endswith("__class_weight"))
-        if any(isinstance(weight, Mapping) for weight in weights):
-            raise ValueError(
-                "One-vs-rest merges classes, so they cannot each have a weight. Use class_weight="
-                '"balanced", or OneVsOne.'
-            )
-        return AgainstTheRest(one_vs_rest(self.model, X, y, self.classes_))
+        return self._against_the_rest(self.model, X, y)
 
 
 class OneVsOne(Reduction):

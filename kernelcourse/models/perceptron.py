@@ -1,4 +1,4 @@
-"""The perceptron."""
+"""The perceptron: whenever yᵢ w·xᵢ ≤ 0, add yᵢxᵢ to w. The intercept is a constant's weight."""
 
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field
@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from kernelcourse.arrays import Indices, Matrix, Seed, Signs, Vector
-from kernelcourse.models.online import History, Mistakes, OnlineClassifier
+from kernelcourse.estimators.online import History, Mistakes, OnlineClassifier
+from kernelcourse.estimators.training import TrainingSet
 
 
 def perceptron_pass(X: Matrix, y: Signs, w: Vector, order: Indices) -> Mistakes:
@@ -65,9 +66,9 @@ class Perceptron(OnlineClassifier):
         self._w = np.zeros(X.shape[1] + 1)
         self._updates = np.empty((0, X.shape[1] + 1))
 
-    def _learn(self, X: Matrix, y: Signs, orders: Iterable[Indices]) -> None:
-        X = np.column_stack([X, np.full(len(X), float(self.fit_intercept))])
-        w = self._w.copy()
+    def _learn(self, data: TrainingSet, orders: Iterable[Indices]) -> None:
+        X = np.column_stack([data.X, np.full(len(data.X), float(self.fit_intercept))])
+        y, w = data.y, self._w.copy()
         self._run(lambda order: perceptron_pass(X, y, w, order), orders)
         self._w, self._updates = w, np.vstack([self._updates, y[:, None] * X])
         self.history_ = WeightHistory(self._mistakes.step, self._mistakes.index, self._updates)
@@ -75,5 +76,5 @@ class Perceptron(OnlineClassifier):
             w = self._weight_of_each_row(average=True) @ self._updates
         self.coef_, self.intercept_ = w[:-1].copy(), float(w[-1])
 
-    def _scores(self, X: Matrix) -> Vector:
+    def _f(self, X: Matrix) -> Vector:
         return X @ self.coef_ + self.intercept_

@@ -1,18 +1,21 @@
-"""Kernel ridge regression."""
+"""Kernel ridge regression: minimise Σ (yᵢ − f(xᵢ))² + ρ‖f‖².
 
-import warnings
+By the representer theorem the best f is Σ αᵢ k(xᵢ, ·). Its values at the points are Kα and its
+squared norm is αᵀKα, so the objective is ‖y − Kα‖² + ρ αᵀKα. The gradient is 2K((K + ρI)α − y),
+which vanishes where (K + ρI) α = y.
+"""
+
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, Self
 
 import numpy as np
 
-from kernelcourse.arrays import EPSILON, Matrix, Vector
-from kernelcourse.checks import as_targets, is_symmetric
-from kernelcourse.errors import ConvergenceWarning
+from kernelcourse.arrays import Matrix, Vector
+from kernelcourse.estimators.base import Regressor
+from kernelcourse.estimators.training import TrainingSet
 from kernelcourse.kernels.base import Kernel
-from kernelcourse.models.base import Regressor
-from kernelcourse.overflow import finite, overflow_as_error
-from kernelcourse.settings import check_positive
+from kernelcourse.validation.errors import singular_as_error, warn
+from kernelcourse.validation.overflow import finite
+from kernelcourse.validation.parameters import check_positive
 
 
 def ridge_weights(K: Matrix, y: Vector, rho: float) -> Vector:
@@ -40,36 +43,18 @@ class KernelRidge(Regressor):
     _: KW_ONLY
     penalty: float = 1.0
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Learn from the points X and the numbers y."""
-        check_positive("penalty", self.penalty)
-        with self._fitting(X) as points:
-            targets, kernel = as_targets(y, len(points)), self._fitted_kernel
-            self._kept, K = kernel.keep(points).copy(), kernel(points)
-            if not is_symmetric(K):
-                raise ValueError(
-                    f"{kernel!r} is not symmetric. A kernel must have k(x, z) = k(z, x)."
-                )
-            try:
-                self.alpha_ = finite(ridge_weights(K, targets, float(self.penalty)))
-            except np.linalg.LinAlgError:
-                raise ValueError(
-                    "K + penalty·I is singular. Raise the penalty, or standardise the features, "
-                    "and use a kernel that passes check_psd."
-                ) from None
-            # Large weights of opposite signs cancel in Kα, and leave their rounding behind.
-            rounding = EPSILON * (np.abs(K) @ np.abs(self.alpha_)).max()
-        if rounding > 1e-4 * np.abs(targets).max():
-            warnings.warn(
-                f"The penalty is so small beside K that rounding may move predictions by "
-                f"{rounding:.1g}. Raise the penalty, or standardise the features.",
-                ConvergenceWarning,
-                stacklevel=2,
-            )
-        return self
+    def _fit(self, data: TrainingSet) -> None:
+        with singular_as_error("K + penalty·I", "Raise the penalty"):
+            self.alpha_ = finite(ridge_weights(data.gram, data.y, float(self.penalty)))
+        self._f = data.expansion(self.alpha_)
+        self._diagnose(data)
 
-    def predict(self, X: Any) -> Vector:
-        """f(x) for each point."""
-        points = self._read_new(X)
-        with overflow_as_error():
-            return finite(self._fitted_kernel.expansion(points, self._kept, self.alpha_))
+    def _check_parameters(self) -> None:
+        check_positive("penalty", self.penalty)
+
+    def _diagnose(self, data: TrainingSet) -> None:
+        if rounding := data.visible_rounding(self.alpha_):
+            warn(
+                f"The penalty is so small beside K that rounding may move predictions by "
+                f"{rounding:.1g}. Raise the penalty, or standardise the features."
+            )

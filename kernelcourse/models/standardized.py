@@ -1,20 +1,36 @@
 """Scaling as a part of the model, so that it is learned from the training points alone."""
 
 from dataclasses import dataclass
+from functools import partial, update_wrapper
 from typing import Any, Self
 
 import numpy as np
 
-from kernelcourse.arrays import EPSILON, Matrix
-from kernelcourse.models.base import Model, deviation
-from kernelcourse.models.reductions import fresh_copy, takes_gram_matrix
-from kernelcourse.overflow import overflow_as_error
+from kernelcourse.arrays import EPSILON, Matrix, deviation
+from kernelcourse.estimators.base import Estimator, Transformer
+from kernelcourse.estimators.nested_parameters import fresh_copy
+from kernelcourse.estimators.training import TrainingSet
 
 ROUNDING = 8 * EPSILON  # relative to the size of a column's values
 
 
 @dataclass(eq=False)
-class Standardized(Model):
+class Scaler(Transformer):
+    """x ↦ (x − mean) / deviation, column by column."""
+
+    def _fit(self, data: TrainingSet) -> None:
+        X = data.X
+        # Scaling up the gap between 0.1 + 0.2 and 0.3 would make a feature of pure noise.
+        varies = np.ptp(X, axis=0) > ROUNDING * np.abs(X).max(axis=0)
+        self.mean_ = np.where(varies, X.mean(axis=0), X[0])
+        self.scale_ = np.where(varies, [deviation(column) or 1.0 for column in X.T], 1.0)
+
+    def _f(self, X: Matrix) -> Matrix:
+        return (X - self.mean_) / self.scale_
+
+
+@dataclass(eq=False)
+class Standardized(Estimator):
     """Shift and scale each column to mean 0 and deviation 1, then fit a model.
 
     New points get the training points' shift and scale. A column that is constant, or varies
@@ -33,40 +49,34 @@ class Standardized(Model):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn the scaling from X, and fit the model to the scaled points."""
-        if not isinstance(self.model, Model):
+        if not isinstance(self.model, Estimator):
             raise ValueError(f"Standardized needs a model such as SVM(), not {self.model!r}.")
-        if takes_gram_matrix(self.model):
-            raise ValueError("A precomputed X has no features to standardise. Scale before k(X).")
-        if self.model._chosen_kernel().read(X).ndim != 2:
+        kernel = self.model._chosen_kernel()
+        kernel.require_points("It has no features to standardise. Scale before k(X).")
+        if kernel.as_points(X).ndim != 2:
             raise ValueError(
                 "X holds strings or other objects, which have no columns to standardise. "
                 "Use the model without Standardized, or give a table of numbers."
             )
         with self._fitting(X) as points:
-            # Scaling up the gap between 0.1 + 0.2 and 0.3 would make a feature of pure noise.
-            varies = np.ptp(points, axis=0) > ROUNDING * np.abs(points).max(axis=0)
-            self.mean_ = np.where(varies, points.mean(axis=0), points[0])
-            self.scale_ = np.where(varies, [deviation(column) or 1.0 for column in points.T], 1.0)
-            self.model_ = fresh_copy(self.model).fit((points - self.mean_) / self.scale_, y)
+            scaler = Scaler().fit(points)
+            self._f, self.mean_, self.scale_ = scaler._f, scaler.mean_, scaler.scale_
+            self.model_ = fresh_copy(self.model).fit(self._f(points), y)
             if hasattr(self.model_, "classes_"):
                 self.classes_ = self.model_.classes_
         return self
 
     def transform(self, X: Any) -> Matrix:
         """The points in the standardised units."""
-        points = self._read_new(X)
-        with overflow_as_error():
-            return (points - self.mean_) / self.scale_
+        return self._evaluate(X)
 
     def predict(self, X: Any, **options: Any) -> Any:
         """The model's predictions. `options` go to its own `predict`."""
-        points = self.transform(X)
-        return self.model_.predict(points, **options)
+        return self._call("predict", X, **options)
 
     def score(self, X: Any, y: Any) -> float:
         """The model's own score."""
-        points = self.transform(X)
-        return self.model_.score(points, y)
+        return self._call("score", X, y)
 
     # Properties, so that hasattr tells the truth about what the inner model can do.
 
@@ -80,19 +90,14 @@ class Standardized(Model):
         """The model's method of this name, if it has one."""
         return self._passed_on("predict_proba")
 
+    @property
+    def _kind(self) -> str | None:
+        return getattr(self.model, "_kind", None)
+
     def _passed_on(self, name: str) -> Any:
-        getattr(self.model, name)  # raises the AttributeError that hasattr looks for
+        # scikit-learn's scorers go by the method's __name__.
+        return update_wrapper(partial(self._call, name), getattr(self.model, name))
 
-        def method(X: Any) -> Any:
-            points = self.transform(X)
-            return getattr(self.model_, name)(points)
-
-        method.__name__ = name  # scikit-learn's scorers go by it
-        return method
-
-    def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import TransformerTags
-
-        tags = self.model.__sklearn_tags__()
-        tags.transformer_tags = TransformerTags()  # required of anything that has `transform`
-        return tags
+    def _call(self, name: str, X: Any, *others: Any, **options: Any) -> Any:
+        points = self.transform(X)  # first, since it says if there has been no fit
+        return getattr(self.model_, name)(points, *others, **options)

@@ -1,35 +1,38 @@
-"""The support vector machine."""
+"""The support vector machine: the widest margin, with a price on the points that violate it.
+
+    primal   minimise  ½‖w‖² + Σ Cᵢ ξᵢ   subject to  yᵢ (w·φ(xᵢ) + b) ≥ 1 − ξᵢ  and  ξᵢ ≥ 0
+
+Give the first constraints the multipliers αᵢ. The Lagrangian is least at w = Σ αᵢ yᵢ φ(xᵢ), and
+with βᵢ = αᵢyᵢ, so that ‖w‖² = βᵀKβ, what remains is the
+
+    dual     maximise  y·β − ½ βᵀKβ      subject to  Σ βᵢ = 0  and  0 ≤ αᵢ ≤ Cᵢ.
+
+So f(x) = Σ βᵢ k(xᵢ, x) + b, in which only the support vectors, with αᵢ > 0, take part. By the KKT
+conditions yᵢ f(xᵢ) = 1 wherever 0 < αᵢ < Cᵢ, which gives b. The two optima are equal, so the gap
+between the objectives certifies a solution. With C = ∞ the dual is bounded only if the classes
+are separable, and then w points along the shortest segment between their convex hulls.
+"""
 
 import math
-import warnings
-from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass, replace
-from typing import Any, Literal, Self, TypeAlias
+from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from kernelcourse.arrays import EPSILON, Indices, Labels, Matrix, Points, Signs, Vector
-from kernelcourse.errors import ConvergenceWarning, NotSeparableError
-from kernelcourse.kernels.base import TINY, Kernel
-from kernelcourse.kernels.vectors import Linear
-from kernelcourse.models.expansion import ExpansionClassifier
-from kernelcourse.models.gram import CACHE_MB, check_symmetry, gram_rows, is_indefinite
-from kernelcourse.models.reductions import InPairs
-from kernelcourse.settings import check_positive, check_whole
-from kernelcourse.solvers import smo
-from kernelcourse.solvers.hulls import coordinates, widest_gap
+from kernelcourse.arrays import Labels, Points, Signs, Vector
+from kernelcourse.estimators.classifier import ClassWeight, ExpansionClassifier
+from kernelcourse.estimators.reductions import InPairs
+from kernelcourse.estimators.training import TrainingSet
+from kernelcourse.kernels.base import Kernel
+from kernelcourse.kernels.gram import CACHE_MB, is_indefinite
+from kernelcourse.solvers import hulls, smo
+from kernelcourse.solvers.rows import Rows
+from kernelcourse.solvers.warm_starts import cold_start, warm_start
+from kernelcourse.validation.errors import NotSeparableError, warn
+from kernelcourse.validation.parameters import check_positive, check_whole
 
 Bounds: TypeAlias = tuple[float, float]
-
-
-def hyperplane(X: Matrix, y: Signs, alpha: Vector) -> Vector:
-    """Recover w = Σ αᵢ yᵢ xᵢ from the dual variables."""
-    return (alpha * y) @ X
-
-
-def multipliers(h: Vector, w: Vector) -> Vector:
-    """The hard margin's α, from the weights h of the hulls' nearest points."""
-    return h * (w @ w) / 2
 
 
 def objectives(alpha: Vector, xi: Vector, C: Vector, squared_norm: float) -> Bounds:
@@ -37,23 +40,6 @@ def objectives(alpha: Vector, xi: Vector, C: Vector, squared_norm: float) -> Bou
     primal = squared_norm / 2 + C @ xi
     dual = alpha.sum() - squared_norm / 2
     return float(primal), float(dual)
-
-
-def class_factors(given: Any, classes: Labels, sizes: Indices) -> Vector:
-    """The factor on C for each class, given the `class_weight` and the classes' sizes."""
-    labels = classes.tolist()
-    if isinstance(given, str) and given == "balanced":
-        return sizes.sum() / (len(sizes) * sizes)
-    given = {} if given is None else given
-    if not isinstance(given, Mapping):
-        raise ValueError(f'class_weight must be a dict, "balanced" or None, not {given!r}.')
-    for label, weight in given.items():
-        if label not in labels:
-            raise ValueError(
-                f"class_weight has the key {label!r}, but the labels are {labels}. Use those."
-            )
-        check_positive(f"class_weight[{label!r}]", weight)
-    return np.array([given.get(label, 1.0) for label in labels], dtype=np.float64)
 
 
 @dataclass(eq=False)
@@ -88,10 +74,55 @@ class SVM(ExpansionClassifier):
     kernel: Kernel | None = None
     _: KW_ONLY
     C: float = 1.0
-    class_weight: Mapping[Any, float] | Literal["balanced"] | None = None
+    class_weight: ClassWeight = None
     tol: float = 1e-3
     max_steps: int = 1_000_000
     cache_mb: float = CACHE_MB
+
+    def _fit(self, data: TrainingSet) -> None:
+        if math.isinf(self.C):
+            return self._fit_hard_margin(data)
+        y, C, centred = data.y, self.C * data.weights, data.centred()
+        K = centred.gram_rows(self.cache_mb)
+        dual = self._solve_dual(K, y, C, start=None)
+        self.alpha_ = np.abs(dual.beta)
+        self._f = centred.expansion(dual.beta, dual.intercept)
+        margins, squared_norm = data.measure(self._f, K_beta=y - dual.gradient)
+        self._certify(margins, squared_norm, C)
+        self._diagnose(data, self._faults_of_dual(K, dual, squared_norm))
+
+    def _solve_dual(self, K: Rows, y: Signs, C: Vector, start: Vector | None) -> smo.Solution:
+        lower, upper = np.minimum(0, y * C), np.maximum(0, y * C)
+        return smo.solve(K, y, lower, upper, start, tol=self.tol, max_steps=self.max_steps)
+
+    def _fit_hard_margin(self, data: TrainingSet) -> None:
+        if (solution := hulls.solve(data, data.y)) is None:
+            raise self._not_separable()
+        self.alpha_, coefficients, b = solution
+        self._f = data.function(coefficients, b)
+        margins, squared_norm = data.measure(self._f)
+        self._certify(margins, squared_norm, np.zeros(len(margins)))  # no slack is left to pay for
+        self._diagnose(data, self._faults_of_hard_margin(margins))
+
+    def _certify(self, margins: Vector, squared_norm: float, C: Vector) -> None:
+        self.support_, self.slack_ = np.flatnonzero(self.alpha_), np.maximum(0, 1 - margins)
+        self.margin_ = 1 / math.sqrt(squared_norm) if squared_norm > 0 else math.inf
+        primal, self.dual_objective_ = objectives(self.alpha_, self.slack_, C, squared_norm)
+        self.duality_gap_ = max(0.0, primal - self.dual_objective_)
+
+    def _fit_many(self, X: Points, y: Labels) -> InPairs:
+        return InPairs(self, X, y, self.classes_)
+
+    def _path_parameter(self, n: int) -> str | None:
+        self._check_parameters()
+        fits = 2 * 8 * n * n <= self.cache_mb * 2**20  # the whole matrix, and a fold's part of it
+        return "C" if type(self) is SVM and fits and math.isfinite(self.C) else None
+
+    def _predict_path(self, values: list[Any], X: Points, y: Labels, Z: Points) -> list[Labels]:
+        path = RegularizationPath(**self.get_params(deep=False), Cs=list(values)).fit(X, y)
+        return list(path.predict(Z).reshape(len(path.Cs), len(Z)))
+
+    # Checks and diagnostics
 
     def _check_parameters(self) -> None:
         check_positive("C", self.C, or_infinite=True)
@@ -99,106 +130,72 @@ class SVM(ExpansionClassifier):
         check_positive("cache_mb", self.cache_mb)
         check_whole("max_steps", self.max_steps)
 
-    def _fit_signs(self, X: Points, y: Signs) -> None:
-        self._check_parameters()
-        side = (y > 0).astype(np.intp)
-        weights = class_factors(self.class_weight, self.classes_, np.bincount(side))[side]
-        is_linear = isinstance(self._fitted_kernel, Linear)
-
-        if math.isinf(self.C):
-            scores, is_doubtful = self._fit_hard(X, y, is_linear), False
-            prices = np.zeros(len(y))  # no slack is left to pay for
-        else:
-            prices = self.C * weights
-            scores, is_doubtful = self._fit_soft(X, y, prices, is_linear)
-
-        self.support_ = np.flatnonzero(self.alpha_)
-        self.slack_ = np.maximum(0, 1 - y * (scores + self.intercept_))
-        squared_norm = float((self.alpha_ * y) @ scores if self._w is None else self._w @ self._w)
-        self.margin_ = 1 / math.sqrt(squared_norm) if squared_norm > 0 else math.inf
-        primal, self.dual_objective_ = objectives(self.alpha_, self.slack_, prices, squared_norm)
-        self.duality_gap_ = max(0.0, primal - self.dual_objective_)
-        if self._w is not None and EPSILON * (np.abs(X[0]) @ np.abs(self._w)) > max(self.tol, 1e-3):
-            _warn(
+    def _diagnose(self, data: TrainingSet, faults: Iterator[str]) -> None:
+        for fault in faults:
+            warn(fault)
+        if data.is_too_far_out(self._f, self.tol):
+            warn(
                 "The points are so far from the origin that rounding shows in w·x + b. "
-                "Standardise the features.",
-                depth=4,
-            )
-        if is_doubtful or squared_norm < -self.tol * self.alpha_.sum():
-            _warn(
-                f"{self._fitted_kernel!r} gives ‖w‖² < 0 for some w, so margin_ and duality_gap_ "
-                "mean nothing and a better solution may exist. Use a kernel that passes check_psd.",
-                depth=4,
+                "Standardise the features."
             )
 
-    def _fit_soft(
-        self, X: Points, y: Signs, prices: Vector, is_linear: bool
-    ) -> tuple[Vector, bool]:
-        """Find α and b. Return w·φ(x) for each training point, and whether K is indefinite."""
-        # Moving the origin changes only b, and inner products far from it lose their digits.
-        centred = X - (centre := X.mean(axis=0)) if is_linear else X
-        K = gram_rows(self._fitted_kernel, centred, self.cache_mb)
-        solution = smo.solve(K, y, prices, tol=self.tol, max_steps=self.max_steps)
-        self.alpha_: Vector = np.abs(solution.beta)
-        if solution.violation > self.tol:
-            cause = "max_steps" if solution.steps >= self.max_steps else "the limits of rounding"
-            _warn(
+    def _faults_of_dual(self, K: Rows, dual: smo.Solution, squared_norm: float) -> Iterator[str]:
+        if dual.violation > self.tol:
+            cause = "max_steps" if dual.steps >= self.max_steps else "the limits of rounding"
+            yield (
                 f"The SVM reached {cause} with its optimality conditions off by "
-                f"{solution.violation:.2g}, more than tol={self.tol:g}. "
+                f"{dual.violation:.2g}, more than tol={self.tol:g}. "
                 "Standardise the features, lower C, or raise tol or max_steps."
             )
-        if not is_linear:
-            self._keep_expansion(X, solution.beta, solution.intercept)
-            support = np.flatnonzero(solution.beta)
-            return y - solution.gradient, is_indefinite(self._fitted_kernel, K, support)
-        w = hyperplane(centred, y, self.alpha_)
-        self._keep_weights(w, solution.intercept - w @ centre)
-        return X @ w, False
+        is_negative = squared_norm < 0 and squared_norm < -self.tol * np.abs(dual.beta).sum()
+        if is_negative or is_indefinite(self._fitted_kernel, K, dual.beta.nonzero()[0]):
+            yield (
+                f"{self._fitted_kernel!r} gives ‖w‖² < 0 for some w, so margin_ and duality_gap_ "
+                "mean nothing and a better solution may exist. Use a kernel that passes check_psd."
+            )
 
-    def _fit_hard(self, X: Points, y: Signs, is_linear: bool) -> Vector:
-        """The same for C = ∞, where the dual is unbounded unless the classes are separable."""
-        check_symmetry(self._fitted_kernel, X)
-        K = None if is_linear else self._fitted_kernel(X)
-        gap = widest_gap(X if K is None else coordinates(K), y, fit_intercept=True)
-        if gap.w is None:
-            raise _not_separable(self._fitted_kernel)
-        self.alpha_ = multipliers(gap.weights, gap.w)
-        if self.alpha_.max() < TINY:
-            raise ValueError("The margin is so wide that α underflows. Standardise the features.")
-        if is_linear:
-            self._keep_weights(gap.w, gap.b)
-        else:
-            self._keep_expansion(X, self.alpha_ * y, gap.b)
-        scores = X @ gap.w if K is None else K @ (self.alpha_ * y)
-
-        excess = y * (scores + self.intercept_) - 1
-        violation = max(-excess.min(), excess[self.alpha_ > 0].max())
+    def _faults_of_hard_margin(self, margins: Vector) -> Iterator[str]:
+        violation = max(1 - margins.min(), margins[self.support_].max() - 1)
         if violation > max(self.tol, 0.1):
-            raise _not_separable(self._fitted_kernel)
+            raise self._not_separable()
         if violation > self.tol:
-            _warn(
+            yield (
                 f"The hard margin is so narrow that rounding leaves y f(x) off by {violation:.2g}, "
                 f"more than tol={self.tol:g}. Standardise the features, or use a finite C."
             )
-        return scores
 
-    def _fit_many(self, X: Points, y: Labels) -> InPairs:
-        return InPairs(self, X, y, self.classes_)
-
-    def _for_pair(self, two: Labels, y: Labels) -> Self:
-        classes, sizes = np.unique(y, return_counts=True)
-        factors = class_factors(self.class_weight, classes, sizes)[np.searchsorted(classes, two)]
-        weights = dict(zip(two.tolist(), factors.tolist(), strict=True))
-        return replace(self, class_weight=None if self.class_weight is None else weights)
+    def _not_separable(self) -> NotSeparableError:
+        return NotSeparableError(
+            f"With {self._fitted_kernel!r} the classes are not separable at this precision, so "
+            "there is no hard margin. Use a finite C, or another kernel."
+        )
 
 
-def _warn(message: str, depth: int = 5) -> None:
-    """Warn at the line that called `fit`, which is this many calls up."""
-    warnings.warn(message, ConvergenceWarning, stacklevel=depth)
+@dataclass(eq=False, kw_only=True)
+class RegularizationPath(SVM):
+    """The SVM at each of the rising `Cs`, each started from the last. Scores come end to end.
 
+    A fit that needs a warning cuts `Cs` short, for all the pairs of classes, which share the list.
+    """
 
-def _not_separable(kernel: Kernel) -> NotSeparableError:
-    return NotSeparableError(
-        f"With {kernel!r} the classes are not separable at this precision, so there is no hard "
-        "margin. Use a finite C, or another kernel."
-    )
+    Cs: list[float]
+
+    def _fit(self, data: TrainingSet) -> None:
+        y, K = data.y, data.gram_rows(self.cache_mb)
+        duals: list[smo.Solution] = []
+        last = data.weights
+        for C in np.outer(self.Cs, data.weights):
+            if not duals:
+                dual = self._solve_dual(K, y, C, cold_start(K, y, C))
+            elif (np.abs(dual.beta) == last).any():  # otherwise higher caps change nothing
+                dual = self._solve_dual(K, y, C, warm_start(dual.beta, last, C))
+            if any(self._faults_of_dual(K, dual, float(dual.beta @ (y - dual.gradient)))):
+                break
+            duals, last = [*duals, dual], C
+        del self.Cs[len(duals) :]
+
+        def scores(Z: Points) -> Vector:
+            cross = data.kernel(Z, data.X)
+            return np.ravel([cross @ d.beta + d.intercept for d in duals[: len(self.Cs)]])
+
+        self._f = scores  # type: ignore[assignment]

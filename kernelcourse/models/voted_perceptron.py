@@ -1,13 +1,15 @@
-"""The voted perceptron."""
+"""The voted perceptron: every w of a perceptron's run votes, for as long as it lasted."""
 
+from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
 from kernelcourse.arrays import Indices, Matrix, Points, Seed, Vector, blocks
+from kernelcourse.estimators.online import survival_times
+from kernelcourse.estimators.training import TrainingSet
 from kernelcourse.kernels.base import Kernel
 from kernelcourse.models.kernel_perceptron import KernelRun
-from kernelcourse.models.online import survival_times
 
 ROUNDING = 1e-14  # a sum this small, beside the total size of its terms, counts as 0
 
@@ -40,17 +42,18 @@ class VotedPerceptron(KernelRun):
     shuffle: bool = False
     random_state: Seed = None
 
-    def _conclude(self) -> None:
+    def _learn(self, data: TrainingSet, orders: Iterable[Indices]) -> None:
+        super()._learn(data, orders)
         self.survival_ = survival_times(self.history_.step, self._n_steps)
 
-    def _scores(self, X: Points) -> Vector:
-        compare = self._fitted_kernel.checked_against(self._kept)
+    def _f(self, X: Points) -> Vector:
+        basis = self._fitted_kernel.checked_basis(self._last.centres)
         rows = self.history_.index
         columns, y = np.searchsorted(self.support_, rows), self._y[rows]
         b = self._has_intercept * y.cumsum()
 
         def votes(part: Points) -> Vector:
-            terms = y * compare(part)[:, columns]
+            terms = y * basis(part)[:, columns]
             scores = terms.cumsum(axis=1) + b  # b comes last, since k + 1 would lose a tiny k
             # Updates that cancel leave rounding error, whose sign must not get a vote.
             scores[np.abs(scores) <= (ROUNDING * np.abs(terms)).cumsum(axis=1)] = 0

@@ -4,13 +4,13 @@ import json
 import warnings
 from typing import Any
 
-from kernelcourse.errors import ConvergenceWarning
 from kernelcourse.playgrounds import drawing
 from kernelcourse.playgrounds.perceptrons import KERNEL_PERCEPTRON, PERCEPTRON
 from kernelcourse.playgrounds.process import GAUSSIAN_PROCESS
 from kernelcourse.playgrounds.scene import Kind, Scene
 from kernelcourse.playgrounds.state import State
 from kernelcourse.playgrounds.svm import SUPPORT_VECTOR_MACHINE
+from kernelcourse.validation.errors import ConvergenceWarning
 
 KINDS = {
     "perceptron": PERCEPTRON,

@@ -5,7 +5,6 @@ from importlib.resources import files
 from typing import Any
 
 from kernelcourse.arrays import Matrix, Vector
-from kernelcourse.environment import in_book_build
 from kernelcourse.playgrounds.catalogue import KINDS, respond
 from kernelcourse.playgrounds.markup import markup
 
@@ -60,6 +59,8 @@ class Playground:
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         html = markup(self._name, self._state, self._preset)
+        from kernelcourse.figures.environment import in_book_build  # figures needs Matplotlib
+
         if in_book_build():
             return {"text/html": html}
         try:

@@ -5,8 +5,7 @@ import math
 import numpy as np
 
 from kernelcourse import datasets
-from kernelcourse.arrays import Matrix
-from kernelcourse.kernels.base import TINY
+from kernelcourse.arrays import TINY, Matrix
 from kernelcourse.kernels.vectors import Gaussian
 from kernelcourse.models.kernel_perceptron import KernelPerceptron
 from kernelcourse.models.perceptron import Perceptron

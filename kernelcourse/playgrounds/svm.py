@@ -3,12 +3,12 @@
 import numpy as np
 
 from kernelcourse.arrays import Matrix, Vector
-from kernelcourse.errors import NotSeparableError
 from kernelcourse.models.svm import SVM
 from kernelcourse.playgrounds import classes
 from kernelcourse.playgrounds.contours import GRID, outlines
 from kernelcourse.playgrounds.scene import Kind, Preset, Scene, Shape, figure
 from kernelcourse.playgrounds.state import REACH, Rules, State, scale
+from kernelcourse.validation.errors import NotSeparableError
 
 TOL = 1e-6
 BLUR = 100 * TOL  # slack and weights below this are the solver's doing

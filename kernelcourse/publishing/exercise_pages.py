@@ -17,7 +17,7 @@ from kernelcourse.exercises.source import CODE_CELL, Exercise
 from kernelcourse.exercises.student import mark
 from kernelcourse.figures.sliders import DENSITY
 from kernelcourse.publishing.practice import by_chapter, heading_of
-from kernelcourse.wording import counted
+from kernelcourse.validation.wording import quantity
 
 OPENING = """\
 # Exercises for chapter {number}
@@ -86,7 +86,7 @@ def _worked(exercise: Exercise, numbers: dict[str, Any]) -> str:
         raise ValueError(f"The solution in {exercise.path} fails: {error!r}") from error
     if not exercise.rubric:
         return text
-    rows = [f"- **{counted(points, 'point')}.** {what}" for points, what in exercise.rubric]
+    rows = [f"- **{quantity(points, 'point')}.** {what}" for points, what in exercise.rubric]
     return "\n".join([text, "", f"**Rubric**, out of {exercise.points:g}.", "", *rows])
 
 

@@ -10,8 +10,8 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 
-from kernelcourse.environment import STATIC_VARIABLE
 from kernelcourse.exercises.catalogue import BANK
+from kernelcourse.figures.environment import STATIC_VARIABLE
 from kernelcourse.publishing.course import package_files
 
 STATIC_FILES = Path(__file__).parent / "static"
@@ -44,6 +44,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
 
 def prepare(app: Sphinx, config: Config) -> None:
     os.environ[STATIC_VARIABLE] = "1"  # the chapters' kernels inherit it
+    os.environ["TQDM_DISABLE"] = "1"  # a progress bar would leave an empty output in the page
     config.html_scaled_image_link = False  # a tap enlarges a figure in place
     config.html_static_path.append(str(STATIC_FILES))
 

@@ -13,7 +13,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
-from kernelcourse.environment import STATIC_VARIABLE
+from kernelcourse.figures.environment import STATIC_VARIABLE
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 AUTHORED_METADATA = ("tags", "mystnb")

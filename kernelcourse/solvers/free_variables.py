@@ -1,4 +1,4 @@
-"""Move all the free variables of the SVM's dual at once.
+"""Move all the free variables of SMO's programme at once.
 
 At large C the dual is a long narrow valley, and steps on pairs zigzag down it. If the variables
 at their bounds stay there, the best move δ of the others solves a linear system:

@@ -15,8 +15,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kernelcourse.arrays import EPSILON, Indices, Matrix, Signs, Vector
+from kernelcourse.arrays import EPSILON, TINY, Indices, Matrix, Signs, Vector
 from kernelcourse.solvers.faces import Face
+from kernelcourse.solvers.rows import FeatureSpace
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,22 @@ class Gap:
     weights: Vector
     w: Vector | None = None
     b: float = 0.0
+
+
+def multipliers(h: Vector, w: Vector) -> Vector:
+    """The hard margin's α, from the weights h of the hulls' nearest points."""
+    return h * (w @ w) / 2
+
+
+def solve(space: FeatureSpace, y: Signs) -> tuple[Vector, Vector, float] | None:
+    """The hard margin's α, then w or β, then b. None if the classes are not separable."""
+    X = space.features
+    gap = widest_gap(coordinates(space.gram) if X is None else X, y, fit_intercept=True)
+    if gap.w is None:
+        return None
+    if (alpha := multipliers(gap.weights, gap.w)).max() < TINY:
+        raise ValueError("The margin is so wide that α underflows. Standardise the features.")
+    return alpha, alpha * y if X is None else gap.w, gap.b
 
 
 def widest_gap(X: Matrix, y: Signs, *, fit_intercept: bool) -> Gap:

@@ -6,9 +6,11 @@ from typing import TypeAlias
 import numpy as np
 
 from kernelcourse.arrays import Matrix, Signs, Vector
+from kernelcourse.solvers.rows import FeatureSpace
 
 Move: TypeAlias = tuple[Vector, float]
 Direction: TypeAlias = Callable[[Vector, Vector, Vector], Move]
+Metric: TypeAlias = Callable[[Vector], Vector]
 
 MAX_STEPS = 200
 # While a score moves by ½, its curvature cannot double, and a Newton move is sure to descend.
@@ -37,12 +39,25 @@ def newton_move(K: Matrix, beta: Vector, slope: Vector, curvature: Vector) -> Mo
     return move[:n].astype(float), float(move[n])
 
 
-def solve_with_kernel(K: Matrix, y: Signs, C: float, tol: float) -> tuple[Vector, float, bool]:
-    """β and b for w = Σ βᵢ φ(xᵢ), and whether the scores settled to within `tol`."""
+def solve(space: FeatureSpace, y: Signs, C: float, tol: float) -> tuple[Vector, float, bool]:
+    """w or β, then b, then whether the scores settled to within `tol`."""
+    if (X := space.features) is None:
+        return _solve_with_kernel(space.gram, y, C, tol)
+    # b has no penalty, so a shift changes nothing but the rounding.
+    X = X - (centre := X.mean(axis=0))
+    if X.shape[1] < len(X):
+        w, b, has_settled = _solve_with_features(X, y, C, tol)
+    else:
+        beta, b, has_settled = _solve_with_kernel(X @ X.T, y, C, tol)
+        w = beta @ X
+    return w, b - w @ centre, has_settled
+
+
+def _solve_with_kernel(K: Matrix, y: Signs, C: float, tol: float) -> tuple[Vector, float, bool]:
     return _descend(K, lambda beta: K @ beta, lambda *at: newton_move(K, *at), y, C, tol)
 
 
-def solve_with_features(X: Matrix, y: Signs, C: float, tol: float) -> tuple[Vector, float, bool]:
+def _solve_with_features(X: Matrix, y: Signs, C: float, tol: float) -> tuple[Vector, float, bool]:
     """The same for w itself, at a cost that grows with d³ and not n³."""
     lifted = np.column_stack([X, np.ones(len(X))])
     penalty = np.diag(np.append(np.ones(X.shape[1]), 0))
@@ -56,12 +71,7 @@ def solve_with_features(X: Matrix, y: Signs, C: float, tol: float) -> tuple[Vect
 
 
 def _descend(
-    A: Matrix,
-    metric: Callable[[Vector], Vector],
-    direction: Direction,
-    y: Signs,
-    C: float,
-    tol: float,
+    A: Matrix, metric: Metric, direction: Direction, y: Signs, C: float, tol: float
 ) -> tuple[Vector, float, bool]:
     """Minimise over v and b, where the scores are Av + b and ‖w‖² is v·metric(v)."""
 

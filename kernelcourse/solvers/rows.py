@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from kernelcourse.arrays import Indices, Matrix, Vector, blocks
+from kernelcourse.arrays import EPSILON, Indices, Matrix, Vector, blocks
 
 
 class Rows(Protocol):
@@ -21,6 +21,27 @@ class Rows(Protocol):
 
     def combine(self, indices: Indices, weights: Vector) -> Vector:
         """The weighted sum of these rows."""
+
+
+class FeatureSpace(Protocol):
+    """The points φ(xᵢ). A solver finds w if it has their `features`, and β if it has only K."""
+
+    @property
+    def features(self) -> Matrix | None: ...
+
+    @property
+    def gram(self) -> Matrix: ...
+
+    def gram_rows(self) -> Rows: ...
+
+
+def rounding_error(diagonal: Vector, beta: Vector) -> float:
+    """About how wrong Kβ is, given that each Kᵢⱼ has an error of up to ε √(Kᵢᵢ Kⱼⱼ).
+
+    Large weights of opposite signs cancel in the sum, and leave their rounding behind.
+    """
+    lengths = np.sqrt(np.abs(diagonal))
+    return float(EPSILON * lengths.max(initial=0) * (lengths @ np.abs(beta)))
 
 
 class WholeMatrix:

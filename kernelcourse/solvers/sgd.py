@@ -15,10 +15,10 @@ from typing import TypeAlias
 import numpy as np
 
 from kernelcourse.arrays import Indices, Matrix, Signs, Vector
-from kernelcourse.solvers.rows import Rows
+from kernelcourse.solvers.rows import FeatureSpace, Rows
 
-Plan: TypeAlias = Iterable[tuple[Indices, Vector]]  # each epoch's order and step sizes
-Fit: TypeAlias = tuple[Vector, float, Vector]  # w or β, then b, then the objective by epoch
+# From each ‖φ(xᵢ)‖² to each epoch's order and step sizes.
+Schedule: TypeAlias = Callable[[Vector], Iterable[tuple[Indices, Vector]]]
 
 
 def sgd_epoch(
@@ -64,40 +64,28 @@ def decaying_steps(squared_lengths: Vector, C: float) -> Iterator[Vector]:
         yield n / (t + t_0)
 
 
-def solve_with_features(X: Matrix, y: Signs, C: float, plan: Plan, *, average: bool) -> Fit:
-    def objective(w: Vector, b: float) -> float:
-        return float(w @ w / 2 + C * _total_hinge(y, X @ w + b))
+def solve(
+    space: FeatureSpace, y: Signs, C: float, schedule: Schedule, *, average: bool
+) -> tuple[Vector, float, Vector]:
+    """w or β, then b, then the objective after each epoch."""
+    if (X := space.features) is None:
+        K, centre = space.gram_rows(), np.zeros(len(y))
+        epoch, squared_lengths = partial(kernel_sgd_epoch, K), np.abs(K.diagonal)
+    else:  # moving the origin changes only b, and a distant b takes many steps to reach
+        X = X - (centre := X.mean(axis=0))
+        epoch, squared_lengths = partial(sgd_epoch, X), np.sum(X**2, axis=1)
 
-    return _descend(partial(sgd_epoch, X, y, C), objective, X.shape[1], y, plan, average)
+    def objective(v: Vector, b: float) -> float:
+        scores = K.combine(np.flatnonzero(v), v[v != 0]) if X is None else X @ v
+        squared_norm = v @ (scores if X is None else v)
+        return float(squared_norm / 2 + C * np.maximum(0, 1 - y * (scores + b)).sum())
 
-
-def solve_with_kernel(K: Rows, y: Signs, C: float, plan: Plan, *, average: bool) -> Fit:
-    def objective(beta: Vector, b: float) -> float:
-        support = np.flatnonzero(beta)
-        scores = K.combine(support, beta[support])
-        return float(beta @ scores / 2 + C * _total_hinge(y, scores + b))
-
-    return _descend(partial(kernel_sgd_epoch, K, y, C), objective, len(y), y, plan, average)
-
-
-def _descend(
-    epoch: Callable[[Vector, float, Indices, Vector], float],
-    objective: Callable[[Vector, float], float],
-    size: int,
-    y: Signs,
-    plan: Plan,
-    average: bool,
-) -> Fit:
     # Start at the best constant classifier. At small C, b's steps are too short to get there.
-    weights, b = np.zeros(size), float(np.sign(y.sum()))
+    weights, b = np.zeros(len(centre)), float(np.sign(y.sum()))
     kept, kept_b, objectives = weights.copy(), b, []
-    for number, (order, etas) in enumerate(plan, start=1):
-        b = epoch(weights, b, order, etas)
+    for number, (order, etas) in enumerate(schedule(squared_lengths), start=1):
+        b = epoch(y, C, weights, b, order, etas)
         share = 2 / (number + 1) if average else 1.0  # weights each epoch by its number
         kept, kept_b = (1 - share) * kept + share * weights, (1 - share) * kept_b + share * b
         objectives.append(objective(kept, kept_b))
-    return kept, float(kept_b), np.array(objectives)
-
-
-def _total_hinge(y: Signs, scores: Vector) -> float:
-    return float(np.maximum(0, 1 - y * scores).sum())
+    return kept, float(kept_b - kept @ centre), np.array(objectives)

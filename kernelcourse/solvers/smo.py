@@ -1,27 +1,27 @@
-"""Sequential minimal optimisation for the dual of the soft-margin SVM.
+"""Sequential minimal optimisation, for the programme
 
-In the variables β = yα the dual is
+    maximise    linear·β − ½ βᵀKβ
+    subject to  lower ≤ β ≤ upper,  with Σ β held at its starting value.
 
-    maximise    y·β − ½ βᵀKβ
-    subject to  Σ β = 0  and  lower ≤ β ≤ upper,
+The SVM's dual has this form in β = yα, with linear = y and Σ β = 0. So do those of support vector
+regression, with two variables a point, and of the one-class machine, with linear = 0 and Σ β = 1.
 
-where βᵢ lies in [0, Cᵢ] for a positive point and in [−Cᵢ, 0] for a negative one. The gradient is
-g = y − Kβ. The sum must stay 0, so the smallest move raises one variable and lowers another.
-β is optimal when no variable that can rise has a larger gradient than one that can fall.
+The gradient is g = linear − Kβ. The smallest move that keeps the sum raises one variable and lowers
+another. β is optimal when no variable that can rise has a larger gradient than one that can fall.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from kernelcourse.arrays import EPSILON, Signs, Vector
+from kernelcourse.arrays import Vector
 from kernelcourse.solvers.free_variables import cost_in_steps, move_free_variables
-from kernelcourse.solvers.rows import Rows
+from kernelcourse.solvers.rows import Rows, rounding_error
 
-BURST = 10  # steps between attempts to move all the free variables at once
+INTERVAL = 10  # steps between attempts to move all the free variables at once
 LEAST_CURVATURE = 1e-12  # duplicate points have none, and an indefinite kernel can have less
 MOST_FREE = 4000  # their system is held about four times over, in 128 MB each
-GRACE = 1000  # steps, plus one a point, allowed while rounding alone exceeds the tolerance
+SPARE_STEPS = 1000  # steps, plus one a point, allowed while rounding alone exceeds the tolerance
 RESTARTS = 5  # if this many fresh gradients fail the test, rounding is in the way
 
 
@@ -77,17 +77,27 @@ def intercept(beta: Vector, g: Vector, lower: Vector, upper: Vector) -> float:
 
 
 def solve(
-    K: Rows, y: Signs, C: Vector, *, tol: float, max_steps: int, start: Vector | None = None
+    K: Rows,
+    linear: Vector,
+    lower: Vector,
+    upper: Vector,
+    start: Vector | None = None,
+    *,
+    tol: float,
+    max_steps: int,
 ) -> Solution:
-    """Solve the dual with a finite bound C[i] > 0 for each point, from any feasible `start`."""
-    lower, upper = np.minimum(0, y * C), np.maximum(0, y * C)
-    beta = np.zeros(len(y)) if start is None else start.copy()
-    g = y.astype(np.float64) if start is None else _gradient(K, y, beta)
+    """Solve the programme for finite bounds, from a `start` within them. None means β = 0."""
+    beta = np.zeros(len(linear)) if start is None else start.astype(np.float64)
+    if start is not None:
+        _snap_to_bounds(beta, lower, upper)
+    g = linear.astype(np.float64) if start is None else _gradient(K, linear, beta)
+    if not (can_rise := (beta < upper).any()) or not (beta > lower).any():  # the only feasible β
+        return Solution(beta, float(g.max() if can_rise else g.min()), g, 0.0, 0)
     steps = 0
     for _ in range(RESTARTS):
-        steps += _climb(K, beta, g, lower, upper, tol, max_steps - steps)
+        steps += _ascend(K, beta, g, lower, upper, tol, max_steps - steps)
         _snap_to_bounds(beta, lower, upper)
-        g = _gradient(K, y, beta)  # the running one has gathered rounding errors
+        g = _gradient(K, linear, beta)  # the running one has gathered rounding errors
         violation = float(g[beta < upper].max() - g[beta > lower].min())
         rounding = _gradient_rounding(K, beta)
         if violation <= max(tol, rounding) or steps >= max_steps:
@@ -95,20 +105,20 @@ def solve(
     return Solution(beta, intercept(beta, g, lower, upper), g, max(violation, rounding), steps)
 
 
-def _climb(
+def _ascend(
     K: Rows, beta: Vector, g: Vector, lower: Vector, upper: Vector, tol: float, max_steps: int
 ) -> int:
     """Take steps until the running gradient passes the test or cannot, and say how many."""
     credit = 0.0  # the work done in steps, less the work done on the free variables
     rounding = 0.0  # steps that chase less than this would never end
-    grace = GRACE + len(beta)
+    spare = SPARE_STEPS + len(beta)
     for steps in range(max_steps):
-        grace -= rounding > tol
-        if grace < 0 or not smo_step(K, beta, g, lower, upper, max(tol, rounding)):
+        spare -= rounding > tol
+        if spare < 0 or not smo_step(K, beta, g, lower, upper, max(tol, rounding)):
             return steps
         credit += 1
         # Until the steps outnumber the variables in play, they are not zigzagging.
-        if steps % BURST == BURST - 1 and steps > np.count_nonzero(beta):
+        if steps % INTERVAL == INTERVAL - 1 and steps > np.count_nonzero(beta):
             free = np.flatnonzero((lower < beta) & (beta < upper))
             if 1 < len(free) <= MOST_FREE and cost_in_steps(len(free), len(beta)) <= credit:
                 credit -= move_free_variables(K, beta, g, lower, upper, free)
@@ -116,16 +126,14 @@ def _climb(
     return max_steps
 
 
-def _gradient(K: Rows, y: Signs, beta: Vector) -> Vector:
+def _gradient(K: Rows, linear: Vector, beta: Vector) -> Vector:
     support = np.flatnonzero(beta)
-    return y - K.combine(support, beta[support])
+    return linear - K.combine(support, beta[support])
 
 
 def _gradient_rounding(K: Rows, beta: Vector) -> float:
-    """About how wrong Kβ is, given that each Kᵢⱼ has an error of up to ε √(Kᵢᵢ Kⱼⱼ)."""
     support = np.flatnonzero(beta)
-    lengths = np.sqrt(np.abs(K.diagonal[support]))
-    return float(EPSILON * lengths.max(initial=0) * (lengths @ np.abs(beta[support])))
+    return rounding_error(K.diagonal[support], beta[support])
 
 
 def _snap_to_bounds(beta: Vector, lower: Vector, upper: Vector) -> None:

@@ -1,5 +1,7 @@
 """The Gaussian process, against the textbook's formulas and scikit-learn."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -13,7 +15,7 @@ from sklearn.gaussian_process import kernels as theirs
 from strategies import generators, powers_of_ten, regression_problems, simple_kernels
 
 import kernelcourse as kc
-from kernelcourse.parameters import parameters_of, with_parameters
+from kernelcourse.estimators.nested_parameters import changed_fields, parameters_of
 
 X = np.random.default_rng(0).uniform(0, 10, (30, 1))
 y = np.sin(X[:, 0]) + 0.2 * np.random.default_rng(1).normal(size=30)
@@ -130,6 +132,10 @@ def test_a_stiff_period_does_not_stall_the_search():
             fitted = kc.GaussianProcess(nearby, noise_variance=noise, normalize_y=True).fit(X, y)
             assert fitted.log_marginal_likelihood_ < heights[-1]
     assert heights[0] == approx(heights[1], abs=0.01)
+
+
+def with_parameters(kernel, changes):
+    return replace(kernel, **changed_fields(kernel, changes))
 
 
 def assert_moments(samples, mean, covariance):

@@ -130,7 +130,7 @@ def test_logistic_regression_is_stationary_or_warns(hardship, data, kernel, C):
     if isinstance(kernel, kc.Linear):
         f = X.astype(LONG) @ model.coef_ + model.intercept_
     else:
-        f = exact_gram(kernel, X) @ full_beta(model, X)
+        f = exact_gram(kernel, X) @ model._f.beta.astype(LONG)
         f += model.intercept_
     assert np.abs(f - model.decision_function(X)).max() <= 1e-2 * max(1, np.abs(f).max())
     wanted = C * y * np.exp(-np.logaddexp(0, y * f))
@@ -140,16 +140,7 @@ def test_logistic_regression_is_stationary_or_warns(hardship, data, kernel, C):
         terms = np.abs(wanted) @ np.abs(centred)
         assert (np.abs(wanted @ centred - model.coef_) <= 1e-2 * terms).all()
     else:
-        assert np.abs(wanted - full_beta(model, X)).max() <= 1e-2 * np.abs(wanted).max()
-
-
-def full_beta(model, X):
-    """The weights that predictions use, with a 0 for each point that was dropped."""
-    beta, kept = np.zeros(len(X), dtype=LONG), 0
-    for i, x in enumerate(X):
-        if kept < len(model._beta) and (x == model._kept[kept]).all():
-            beta[i], kept = model._beta[kept], kept + 1
-    return beta
+        assert np.abs(wanted - model._f.beta.astype(LONG)).max() <= 1e-2 * np.abs(wanted).max()
 
 
 def assert_solved(model, X, y, ridge):

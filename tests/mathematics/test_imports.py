@@ -5,24 +5,23 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import kernelcourse
 
 PACKAGE = Path(kernelcourse.__file__).parent
-FOLDERS = ["kernels", "solvers", "models", "datasets"]
-MODULES = [
+# Each may import only itself and those before it.
+LAYERS = [
     "arrays",
-    "checks",
-    "environment",
-    "errors",
+    "solvers",
+    "validation",
+    "kernels",
     "metrics",
-    "overflow",
-    "parameters",
-    "progress",
-    "selection",
-    "settings",
-    "splits",
     "theory",
-    "wording",
+    "datasets",
+    "estimators",
+    "selection",
+    "models",
 ]
 
 WHAT_IS_LOADED = """
@@ -35,7 +34,7 @@ print(*{name.split(".")[0] for name in set(sys.modules) - before} - sys.stdlib_m
 
 WITH_NUMPY_ALONE = """
 import math, sys
-sys.modules.update(scipy=None, matplotlib=None, sklearn=None, pandas=None)
+sys.modules.update(scipy=None, matplotlib=None, sklearn=None, pandas=None, tqdm=None)
 import numpy as np
 import kernelcourse as kc
 
@@ -52,6 +51,7 @@ mean, deviation = process.predict([[0]], return_std=True)
 c = math.exp(-0.5)
 print(np.allclose([mean[0], deviation[0] ** 2], [(1 + c) / (2 + c), 1 - 2 / (4 - c * c)]))
 print(process.sample([[0], [2]], n_samples=3).shape == (3, 2))
+print(kc.grid_search(kc.SVM(k), 2 * X, 2 * y, {"C": [1, 9]}, folds=2).scores.shape == (2,))
 try:
     kc.SVM(C=math.inf).fit(X, y)
 except kc.NotSeparableError:
@@ -85,15 +85,22 @@ def test_importing_the_package_loads_nothing_heavier_than_numpy():
 
 
 def test_the_models_work_with_numpy_alone():
-    assert words_printed_by(WITH_NUMPY_ALONE) == ["True"] * 10
+    assert words_printed_by(WITH_NUMPY_ALONE) == ["True"] * 11
 
 
-def test_the_mathematics_imports_only_mathematics():
-    paths = [PACKAGE / f"{name}.py" for name in MODULES]
-    paths += [path for folder in FOLDERS for path in (PACKAGE / folder).rglob("*.py")]
-    assert {part for path in paths for part in imported_by(path)} <= {*FOLDERS, *MODULES}
+def imports_of(layer):
+    paths = [*PACKAGE.glob(f"{layer}.py"), *PACKAGE.glob(f"{layer}/*.py")]
+    assert paths
+    return {part for path in paths for part in imported_by(path)}
 
 
-def test_solvers_know_no_model_and_no_kernel():
-    paths = (PACKAGE / "solvers").glob("*.py")
-    assert {part for path in paths for part in imported_by(path)} == {"arrays", "solvers"}
+@pytest.mark.parametrize("layer", LAYERS)
+def test_the_mathematics_imports_only_what_lies_below_it(layer):
+    assert imports_of(layer) <= set(LAYERS[: LAYERS.index(layer) + 1])
+
+
+@pytest.mark.parametrize("word", ["Linear", "Precomputed", "is_linear", "is_precomputed"])
+def test_no_model_treats_one_kernel_specially(word):
+    for path in (PACKAGE / "models").glob("*.py"):
+        nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        assert word not in {getattr(node, "id", getattr(node, "attr", None)) for node in nodes}

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import kernelcourse as kc
-from kernelcourse.kernels.base import LIMIT_VARIABLE
-from kernelcourse.models import path
+from kernelcourse.selection import search
 from kernelcourse.solvers import smo
+from kernelcourse.validation.memory import LIMIT_VARIABLE
 
 MIB = 2**20
 
@@ -163,13 +163,17 @@ SEARCHES = {
 @pytest.mark.parametrize("name", SEARCHES)
 def test_a_search_scores_as_one_plain_fit_for_each_setting_does(name, monkeypatch):
     model, points, labels, grid, metric = SEARCHES[name]
-    shared, along = [], path.predictions_along
-    monkeypatch.setattr(
-        path, "predictions_along", lambda *a: shared.append(along(*a)) or shared[-1]
-    )
+    missed, along = [], kc.SVM._predict_path
+
+    def recorded(self, values, *data):
+        predictions = along(self, values, *data)
+        missed.append(len(values) - len(predictions))
+        return predictions
+
+    monkeypatch.setattr(kc.SVM, "_predict_path", recorded)
     fast = kc.grid_search(model, points, labels, grid, metric=metric, folds=3)
-    assert shared and all(labels is not None for fold in shared for labels in fold)
-    monkeypatch.setattr(path, "_can_share", lambda model, n: False)
+    assert missed and not any(missed)
+    monkeypatch.setattr(kc.SVM, "_path_parameter", lambda model, n: None)
     plain = kc.grid_search(model, points, labels, grid, metric=metric, folds=3)
     assert np.array_equal(fast.fold_scores, plain.fold_scores)
     assert fast.best_params == plain.best_params
@@ -187,6 +191,6 @@ def test_a_search_warns_as_plain_fits_do(model, words, monkeypatch):
         return scores.tolist(), sorted(str(warning.message) for warning in caught)
 
     fast = run()
-    assert len(path.groups([model, model], len(y))) == 1
-    monkeypatch.setattr(path, "_can_share", lambda model, n: False)
+    assert len(search._paths([model, model], len(y))) == 1
+    monkeypatch.setattr(kc.SVM, "_path_parameter", lambda model, n: None)
     assert fast == run() and words in fast[1][0]

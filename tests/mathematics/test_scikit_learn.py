@@ -15,7 +15,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 import kernelcourse as kc
-from kernelcourse.models.base import Model
+from kernelcourse.estimators.base import Estimator
 
 WITH_KERNEL = {
     "kernel perceptron": lambda k: kc.KernelPerceptron(k, epochs=20),
@@ -63,7 +63,7 @@ def scores(model, X):
 
 def test_no_model_is_left_out():
     public = [getattr(kc, name) for name in kc.__all__]
-    kinds = {kind for kind in public if isinstance(kind, type) and issubclass(kind, Model)}
+    kinds = {kind for kind in public if isinstance(kind, type) and issubclass(kind, Estimator)}
     assert {type(model) for model in MODELS.values()} == kinds
 
 

@@ -15,7 +15,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 import kernelcourse as kc
-from kernelcourse import selection
+from kernelcourse.selection import cross_validation
 
 X, Y = kc.datasets.make_moons(42, noise=0.4, random_state=0)
 TARGETS = np.sin(2 * X[:, 0]) + X[:, 1]
@@ -31,7 +31,7 @@ def labels_of(sizes, seed):
 
 def folds_of(model, y, folds=5, seed=0, points=None):
     points = np.zeros((len(y), 1)) if points is None else points
-    return selection.folds_of(model, points, y, folds, None, seed)
+    return cross_validation.folds_of(model, points, y, folds, None, seed)
 
 
 def minus_squared_error(y, predicted):

@@ -10,7 +10,7 @@ from pytest import approx
 from strategies import gaussians, generators, powers_of_ten, problems
 
 import kernelcourse as kc
-from kernelcourse.models.gram import gram_rows
+from kernelcourse.kernels.gram import gram_rows
 from kernelcourse.solvers import smo
 from kernelcourse.solvers.rows import RowCache, WholeMatrix
 
@@ -20,7 +20,8 @@ def cached(K, n_rows):
 
 
 def solve(rows, y, C, start=None):
-    return smo.solve(rows, y, np.full(len(y), C), tol=1e-8, max_steps=10**5, start=start)
+    lower, upper = np.minimum(0, C * y), np.maximum(0, C * y)
+    return smo.solve(rows, y, lower, upper, start, tol=1e-8, max_steps=10**5)
 
 
 @given(problems(), gaussians, powers_of_ten(-2, 3))

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import kernelcourse as kc
-from kernelcourse.solvers.programmes import find_hull_weights, find_separator
+from kernelcourse.solvers.separability import find_hull_weights, find_separator
 
 either_kind = strategies.problems(strategies.grid_points) | strategies.separable_problems()
 

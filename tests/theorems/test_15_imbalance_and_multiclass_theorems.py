@@ -13,7 +13,7 @@ from sklearn.metrics import balanced_accuracy_score
 from sklearn.svm import LinearSVC
 
 import kernelcourse as kc
-from kernelcourse.models.reductions import tally
+from kernelcourse.estimators.reductions import tally
 
 prices = strategies.powers_of_ten(-2, 1)
 CLOSE = 1e-4  # w is known to about the square root of the error in the objective

@@ -8,12 +8,14 @@ from typing import Any, Self, TypeAlias
 
 import numpy as np
 
-from kernelcourse.arrays import Indices, Labels, Points, Seed, Signs, Vector
-from kernelcourse.checks import as_labels, as_signs, check_known, classes_of
-from kernelcourse.models.base import Classifier
-from kernelcourse.models.reductions import AgainstTheRest, InPairs, fresh_copy
-from kernelcourse.overflow import overflow_as_error
-from kernelcourse.settings import as_generator, check_flag, check_whole
+from kernelcourse.arrays import Indices, Labels, Points, Seed, Vector
+from kernelcourse.estimators.classifier import Classifier
+from kernelcourse.estimators.nested_parameters import fresh_copy
+from kernelcourse.estimators.reductions import AgainstTheRest, InPairs
+from kernelcourse.estimators.training import TrainingSet
+from kernelcourse.validation.data import as_labels, as_signs, check_known, classes_of
+from kernelcourse.validation.overflow import overflow_as_error
+from kernelcourse.validation.parameters import as_generator, check_flag, check_whole
 
 Mistakes: TypeAlias = Iterator[int]  # the row of each, as it is made
 Pass: TypeAlias = Callable[[Indices], Mistakes]  # visits the points in the order given, learning
@@ -51,10 +53,8 @@ class OnlineClassifier(Classifier):
 
         If the first call does not show every label, name them in `classes`.
         """
-        if getattr(self, "_fitted_kernel", self._chosen_kernel()).is_precomputed:
-            raise ValueError(
-                "partial_fit needs the points themselves. With Precomputed(), use fit."
-            )
+        kernel = getattr(self, "_fitted_kernel", self._chosen_kernel())
+        kernel.require_points("partial_fit needs the points themselves. Use fit.")
         self._check_parameters()
         named = None if classes is None else classes_of(as_labels(classes, np.size(classes)))
         if not self.__sklearn_is_fitted__():
@@ -68,14 +68,13 @@ class OnlineClassifier(Classifier):
                 self._start(points)
                 if len(self.classes_) > 2:
                     self.estimators_ = [fresh_copy(self) for _ in self.classes_]
-                    self._reduction = AgainstTheRest(self.estimators_)
                 self._one_pass(points, labels)
             return self
         if named is not None and not np.array_equal(named, self.classes_):
             raise ValueError(f"The classes are {self.classes_.tolist()}. Use fit to change them.")
         if self.fit_intercept != self._has_intercept:
             raise ValueError("fit_intercept has changed since the run began. Use fit to restart.")
-        points = self._read_new(X)
+        points = self._new_points(X)
         with overflow_as_error():
             self._one_pass(points, as_labels(y, len(points)))
         return self
@@ -83,25 +82,24 @@ class OnlineClassifier(Classifier):
     def _one_pass(self, X: Points, y: Labels) -> None:
         check_known(y, self.classes_)
         if len(self.classes_) == 2:
-            self._learn(X, as_signs(y, self.classes_), [np.arange(len(X))])
+            self._learn(self._training_set(X, as_signs(y, self.classes_)), [np.arange(len(X))])
             return
         # Train copies, so that a failure at one class leaves the earlier classes as they were.
         models = [copy(model) for model in self.estimators_]
         for model, label in zip(models, self.classes_, strict=True):
             model.average = self.average
             model.partial_fit(X, y == label, classes=[False, True])
-        self.estimators_[:] = models  # in place: the reduction holds the same list
+        self.estimators_, self._f = models, AgainstTheRest(models)
 
     def _fit_many(self, X: Points, y: Labels) -> AgainstTheRest | InPairs:
         self._has_intercept = self.fit_intercept
         return super()._fit_many(X, y)
 
-    def _fit_signs(self, X: Points, y: Signs) -> None:
-        self._check_parameters()
+    def _fit(self, data: TrainingSet) -> None:
         rng = as_generator(self.random_state)
         order = rng.permutation if self.shuffle else np.arange
-        self._start(X)
-        self._learn(X, y, (order(len(X)) for _ in range(self.epochs)))
+        self._start(data.X)
+        self._learn(data, (order(len(data.X)) for _ in range(self.epochs)))
 
     def _check_parameters(self) -> None:
         check_whole("epochs", self.epochs)
@@ -137,4 +135,4 @@ class OnlineClassifier(Classifier):
         return np.bincount(self._mistakes.index, shares, self._n_rows).astype(np.float64)
 
     @abstractmethod
-    def _learn(self, X: Points, y: Signs, orders: Iterable[Indices]) -> None: ...
+    def _learn(self, data: TrainingSet, orders: Iterable[Indices]) -> None: ...

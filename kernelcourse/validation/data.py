@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from kernelcourse.arrays import Labels, Matrix, Points, Signs, Vector
-from kernelcourse.wording import counted
+from kernelcourse.validation.wording import quantity
 
 
 def as_matrix(X: Any, name: str = "X") -> Matrix:
@@ -63,7 +63,7 @@ def as_items(X: Any, kind: type, rule: str, name: str = "X") -> Points:
     return items
 
 
-def as_points(X: Any, name: str = "X") -> Points:
+def as_matrix_or_objects(X: Any, name: str = "X") -> Points:
     """A matrix if X is a table of numbers, and otherwise an array of X's items."""
     if hasattr(X, "columns") or hasattr(X, "toarray"):
         return as_matrix(X, name)
@@ -77,13 +77,7 @@ def as_points(X: Any, name: str = "X") -> Points:
 
 def as_targets(y: Any, n: int) -> Vector:
     """One finite number for each of n points."""
-    check_given(y)
     return _as_finite_floats(_one_for_each(y, n), "y", y)
-
-
-def check_given(y: Any) -> None:
-    if y is None:
-        raise ValueError("y should be a 1d array, with one value for each point, not None.")
 
 
 def as_labels(y: Any, n: int) -> Labels:
@@ -160,7 +154,7 @@ def shaped_like(X: Points, Z: Points, other: str) -> Points:
 def check_same_width(X: Points, Z: Points, other: str) -> None:
     if X.shape[1:] != Z.shape[1:]:
         ours, theirs = (
-            counted(A.shape[1], "feature") if A.ndim == 2 else "no columns" for A in (X, Z)
+            quantity(A.shape[1], "feature") if A.ndim == 2 else "no columns" for A in (X, Z)
         )
         raise ValueError(f"X has {ours}, but {other} has {theirs}. Give both the same columns.")
 
@@ -196,6 +190,8 @@ def _as_array(values: Any, name: str) -> Points:
 
 
 def _one_for_each(y: Any, n: int) -> Points:
+    if y is None and n:
+        raise ValueError("y should be a 1d array, with one value for each point, not None.")
     array = _as_array(y, "y")
     if array.ndim == 2 and array.shape[1] == 1:
         array = array[:, 0]
@@ -205,7 +201,7 @@ def _one_for_each(y: Any, n: int) -> Points:
         )
     if len(array) != n:
         raise ValueError(
-            f"X has {counted(n, 'point')} but y has {counted(len(array), 'value')}. "
+            f"X has {quantity(n, 'point')} but y has {quantity(len(array), 'value')}. "
             "Give one for each."
         )
     return array

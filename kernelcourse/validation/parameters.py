@@ -1,4 +1,4 @@
-"""Check a single setting, such as C or a seed, or say what is wrong with it."""
+"""Check a single parameter, such as C or a seed, or say what is wrong with it."""
 
 import math
 import numbers

@@ -13,13 +13,13 @@ def parameters_of(owner: Any, *, deep: bool = True) -> dict[str, Any]:
     return found
 
 
-def with_parameters(owner: Any, changes: dict[str, Any]) -> Any:
-    """A copy of `owner` with the changes made. Kernels are frozen, so each level is rebuilt."""
-    return dataclasses.replace(owner, **changed_fields(owner, changes))
+def fresh_copy(model: Any) -> Any:
+    """An unfitted model with the same parameters."""
+    return dataclasses.replace(model)
 
 
 def changed_fields(owner: Any, changes: dict[str, Any]) -> dict[str, Any]:
-    """The new value of each of `owner`'s own fields that the changes touch."""
+    """The new value of each of `owner`'s own fields that the changes touch. Parts are copied."""
     current = parameters_of(owner, deep=False)
     changed: dict[str, Any] = {}
     nested: dict[str, dict[str, Any]] = {}
@@ -40,7 +40,7 @@ def changed_fields(owner: Any, changes: dict[str, Any]) -> dict[str, Any]:
                 f"Cannot set {field}__{next(iter(inner))} while {field} is {part!r}. "
                 f"Set {field} first."
             )
-        changed[field] = with_parameters(part, inner)
+        changed[field] = dataclasses.replace(part, **changed_fields(part, inner))
     return changed
 
 

@@ -1,18 +1,18 @@
-"""The support vector machine, trained without its dual."""
+"""The support vector machine, trained without its dual: descend one point's loss at a time."""
 
+from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
 from itertools import islice, repeat
 
 import numpy as np
 
-from kernelcourse.arrays import Points, Seed, Signs, Vector
+from kernelcourse.arrays import Indices, Seed, Vector
+from kernelcourse.estimators.classifier import ExpansionClassifier
+from kernelcourse.estimators.training import TrainingSet
 from kernelcourse.kernels.base import Kernel
-from kernelcourse.kernels.vectors import Linear
-from kernelcourse.models.expansion import ExpansionClassifier
-from kernelcourse.models.gram import gram_rows
-from kernelcourse.overflow import finite
-from kernelcourse.settings import as_generator, check_flag, check_positive, check_whole
 from kernelcourse.solvers import sgd
+from kernelcourse.validation.overflow import finite
+from kernelcourse.validation.parameters import as_generator, check_flag, check_positive, check_whole
 
 
 @dataclass(eq=False)
@@ -50,37 +50,28 @@ class SGDSVM(ExpansionClassifier):
     average: bool = True
     random_state: Seed = None
 
-    def _fit_signs(self, X: Points, y: Signs) -> None:
+    def _fit(self, data: TrainingSet) -> None:
+        coefficients, b, objectives = sgd.solve(
+            data, data.y, float(self.C), self._schedule, average=self.average
+        )
+        self._f, self.objectives_ = data.function(coefficients, b), finite(objectives)
+
+    def _schedule(self, squared_lengths: Vector) -> Iterator[tuple[Indices, Vector]]:
+        n, rng = len(squared_lengths), as_generator(self.random_state)
+        if self.step_size is None:
+            steps = sgd.decaying_steps(squared_lengths, float(self.C))
+        elif self.step_size <= n:
+            steps = repeat(np.full(n, float(self.step_size)))
+        else:
+            raise ValueError(
+                f"step_size must be at most the number of points, {n}, not {self.step_size}: "
+                "a larger step shrinks w past zero. Try step_size=None."
+            )
+        return ((rng.permutation(n), etas) for etas in islice(steps, self.epochs))
+
+    def _check_parameters(self) -> None:
         check_positive("C", self.C)
         check_whole("epochs", self.epochs)
         check_flag("average", self.average)
         if self.step_size is not None:
             check_positive("step_size", self.step_size)
-            if self.step_size > len(y):
-                raise ValueError(
-                    f"step_size must be at most the number of points, {len(y)}, not "
-                    f"{self.step_size}: a larger step shrinks w past zero. Try step_size=None."
-                )
-
-        C, average = float(self.C), self.average
-        if isinstance(self._fitted_kernel, Linear):
-            # Moving the origin changes only b, and a distant b takes many steps to reach.
-            centred = X - (centre := X.mean(axis=0))
-            plan = self._plan(np.sum(centred**2, axis=1))
-            w, b, objectives = sgd.solve_with_features(centred, y, C, plan, average=average)
-            self._keep_weights(w, b - w @ centre)
-        else:
-            K = gram_rows(self._fitted_kernel, X)
-            plan = self._plan(np.abs(K.diagonal))  # an indefinite kernel's can be negative
-            beta, b, objectives = sgd.solve_with_kernel(K, y, C, plan, average=average)
-            self._keep_expansion(X, beta, b)
-        self.objectives_ = finite(objectives)
-
-    def _plan(self, squared_lengths: Vector) -> sgd.Plan:
-        n, rng = len(squared_lengths), as_generator(self.random_state)
-        steps = (
-            sgd.decaying_steps(squared_lengths, float(self.C))
-            if self.step_size is None
-            else repeat(np.full(n, float(self.step_size)))
-        )
-        return ((rng.permutation(n), etas) for etas in islice(steps, self.epochs))

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kernelcourse.arrays import Indices, Labels, Seed
-from kernelcourse.checks import as_labels, as_points, is_continuous
-from kernelcourse.settings import as_generator, check_positive
-from kernelcourse.wording import counted
+from kernelcourse.validation.data import as_labels, as_matrix_or_objects, is_continuous
+from kernelcourse.validation.parameters import as_generator, check_positive
+from kernelcourse.validation.wording import quantity
 
 
 class Split(NamedTuple):
@@ -40,7 +40,7 @@ def split(X: Any, y: Any, *, test_share: float = 0.25, random_state: Seed = 0) -
     n_test = round(min(test_share, 1) * n)
     if not 0 < n_test < n:
         raise ValueError(
-            f"test_share={test_share} of {counted(n, 'point')} leaves one part empty. "
+            f"test_share={test_share} of {quantity(n, 'point')} leaves one part empty. "
             "Give a share between 0 and 1, such as 0.25."
         )
     rng = as_generator(random_state)
@@ -72,6 +72,6 @@ def _as_rows(X: Any) -> Any:
     """X in a form whose rows can be picked. An array or a pandas table already is one."""
     if hasattr(X, "iloc") or (isinstance(X, np.ndarray) and X.ndim > 0):
         return X
-    points = as_points(X)
+    points = as_matrix_or_objects(X)
     # Row numbers must come back as integers, or they could not be used to index.
     return np.array(points.tolist()) if all(isinstance(x, Integral) for x in points) else points

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from kernelcourse.arrays import Indices, Points
-from kernelcourse.checks import is_symmetric
+from kernelcourse.arrays import Indices, Matrix, Points
 from kernelcourse.kernels.base import Kernel
 from kernelcourse.solvers.rows import RowCache, Rows, WholeMatrix
 
@@ -14,25 +13,23 @@ SAMPLE = 200  # points on which a kernel is tested: so few that the test costs n
 
 def gram_rows(kernel: Kernel, X: Points, cache_mb: float = CACHE_MB) -> Rows:
     """The whole matrix if that fits and is the quicker way, and otherwise a bounded cache."""
-    n, max_bytes = len(X), cache_mb * 2**20
-    compare = kernel.checked_against(kernel.keep(X))
     if kernel.is_precomputed:
         return WholeMatrix(X)
-    check_symmetry(kernel, X)
+    n, max_bytes, basis = len(X), cache_mb * 2**20, kernel.checked_basis(X)
     # One matrix product beats many single rows, unless rows are cheap and few will be needed.
     rows_are_cheap = X.ndim == 2 and X.shape[1] < 16 and n > 500
     if 8 * n * n <= max_bytes and not rows_are_cheap:
-        return WholeMatrix(compare(X))
+        return WholeMatrix(basis(X))
     if rows_are_cheap:
         max_bytes = min(max_bytes, CHEAP_ROWS_MB * 2**20)
-    return RowCache(lambda indices: compare(X[indices]), kernel.diag(X), max_bytes)
+    return RowCache(lambda indices: basis(X[indices]), kernel.diag(X), max_bytes)
 
 
 def is_indefinite(
     kernel: Kernel, K: Rows, used: Indices | None = None, *, has_intercept: bool = True
 ) -> bool:
     """Whether βᵀKβ can plainly be negative. A large K is tried on a sample of the used rows."""
-    if kernel._is_proved():
+    if kernel.is_semidefinite:
         return False
     n = len(K.diagonal)
     rows = np.arange(n) if used is None or n <= SAMPLE else used
@@ -51,8 +48,27 @@ def is_indefinite(
     return False
 
 
-def check_symmetry(kernel: Kernel, X: Points) -> None:
-    """Try a few points, to catch a function of the reader's own that has k(x, z) ≠ k(z, x)."""
-    is_known = kernel.is_precomputed or kernel._is_proved()
-    if not is_known and not is_symmetric(kernel(X[:: 1 + len(X) // 8])):
-        raise ValueError(f"{kernel!r} is not symmetric. A kernel must have k(x, z) = k(z, x).")
+class SharedGram(Kernel):
+    """A kernel on the row numbers of X, so that fits to many parts of X share one Gram matrix."""
+
+    def __init__(self, kernel: Kernel, X: Points) -> None:
+        self.kernel, self.K = kernel, kernel(X)
+
+    def evaluate(self, X: Indices, Z: Indices) -> Matrix:
+        part = np.empty((len(X), len(Z)))
+        for place, row in zip(part, X, strict=True):  # several times faster than K[np.ix_(X, Z)]
+            self.K[row].take(Z, out=place, mode="clip")
+        return part
+
+    @property
+    def is_semidefinite(self) -> bool:
+        return self.kernel.is_semidefinite
+
+    def as_points(self, X: Indices, name: str = "X") -> Indices:
+        return X
+
+    def check_symmetry(self, X: Indices) -> None:
+        """The kernel's own points have been tried already."""
+
+    def _stays_finite(self) -> bool:
+        return True

@@ -1,0 +1,156 @@
+"""What every model does around its mathematics, and the bases of regressors and transformers.
+
+A model is a dataclass. Its fields are its parameters, stored as given and checked by `fit`.
+It writes `_fit`, which learns `_f`, and attributes whose names end in an underscore.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, Self
+
+import numpy as np
+
+from kernelcourse.arrays import Matrix, Points, Vector, deviation
+from kernelcourse.estimators import scikit_learn
+from kernelcourse.estimators.nested_parameters import changed_fields, parameters_of
+from kernelcourse.estimators.training import TrainingSet
+from kernelcourse.kernels.base import Kernel, as_kernel
+from kernelcourse.kernels.vectors import Linear
+from kernelcourse.validation.data import as_targets, shaped_like
+from kernelcourse.validation.errors import not_fitted_error, refuse_old_names
+from kernelcourse.validation.overflow import finite, overflow_as_error
+
+
+class Estimator:
+    _f: Callable[[Points], Matrix]  # the learned function, of checked points
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The parameters by name. With `deep`, nested ones too, such as `kernel__sigma`."""
+        return parameters_of(self, deep=deep)
+
+    def set_params(self, **params: Any) -> Self:
+        """Change parameters, nested ones too. The changes take effect at the next `fit`."""
+        vars(self).update(changed_fields(self, params))
+        return self
+
+    @property
+    def _kind(self) -> str | None:
+        """What y holds: labels for a "classifier", numbers for a "regressor", or nothing."""
+        return None
+
+    def _check_parameters(self) -> None:
+        """Refuse parameters that make no sense."""
+
+    def _chosen_kernel(self) -> Kernel:
+        return as_kernel(getattr(self, "kernel", None), Linear())
+
+    @contextmanager
+    def _fitting(self, X: Any) -> Iterator[Points]:
+        """Forget the last fit and yield checked points. If the new fit fails, the old returns."""
+        self._check_parameters()
+        before = dict(vars(self))
+        for name in before:
+            if name.endswith("_") or name == "_f":
+                delattr(self, name)
+        try:
+            self._fitted_kernel = self._chosen_kernel()
+            points = self._fitted_kernel.as_points(X)
+            self._no_points = points[:0].copy()  # records the width
+            if points.ndim == 2:
+                self.n_features_in_ = points.shape[1]
+            if names := _column_names(X):
+                self.feature_names_in_ = np.array(names, dtype=object)
+            with overflow_as_error():
+                yield points
+        except BaseException:
+            vars(self).clear()
+            vars(self).update(before)
+            raise
+
+    def _training_set(self, X: Points, y: Vector) -> TrainingSet:
+        return TrainingSet(self._fitted_kernel, X, y, np.ones(len(X)))
+
+    def _new_points(self, X: Any) -> Points:
+        """Check points against those that the model was fitted to."""
+        if not self.__sklearn_is_fitted__():
+            raise not_fitted_error(f"This {type(self).__name__} is not fitted. Call fit(X, y).")
+        points = self._fitted_kernel.as_points(X)
+        names, expected = _column_names(X), list(getattr(self, "feature_names_in_", []))
+        if points.ndim == self._no_points.ndim == 2 and points.shape[1] != self.n_features_in_:
+            cure = f"Give the columns of the training data{f', {expected}' if expected else ''}."
+            if self._fitted_kernel.is_precomputed:
+                cure = (
+                    f"Precomputed() needs a column for each of the {self.n_features_in_} training "
+                    "points. Pass k(X_new, X_train)."
+                )
+            raise ValueError(  # the first sentence is the one that scikit-learn's checks look for
+                f"X has {points.shape[1]} features, but {type(self).__name__} is expecting "
+                f"{self.n_features_in_} features as input. {cure}"
+            )
+        points = shaped_like(points, self._no_points, "the training data")
+        if names and expected and names != expected:
+            raise ValueError(f"X has the columns {names}. Give {expected}, in that order.")
+        return points
+
+    def _evaluate(self, X: Any) -> Matrix:
+        points = self._new_points(X)
+        with overflow_as_error():
+            return finite(self._f(points))
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_fitted_kernel")
+
+    def __sklearn_tags__(self) -> Any:
+        return scikit_learn.tags(self)
+
+    def __init_subclass__(cls) -> None:
+        refuse_old_names(cls, _fit_signs="_fit(data)", _scores="the attribute _f")
+
+
+class Regressor(Estimator, ABC):
+    _kind = "regressor"
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Learn from the points X and the numbers y."""
+        with self._fitting(X) as points:
+            self._fit(self._training_set(points, as_targets(y, len(points))))
+        return self
+
+    def predict(self, X: Any) -> Vector:
+        """f(x) for each point."""
+        return self._evaluate(X)
+
+    def score(self, X: Any, y: Any) -> float:
+        """R²: 1 for perfect predictions, and 0 for predictions no better than y's mean."""
+        predicted = self.predict(X)
+        targets = as_targets(y, len(predicted))
+        errors, spread = targets - predicted, deviation(targets)
+        return float(1 - np.mean((errors / spread) ** 2)) if spread else float(not errors.any())
+
+    @abstractmethod
+    def _fit(self, data: TrainingSet) -> None: ...
+
+
+class Transformer(Estimator, ABC):
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn from the points X. A pipeline passes y too, which is not used."""
+        with self._fitting(X) as points:
+            self._fit(self._training_set(points, np.empty(0)))
+        return self
+
+    def transform(self, X: Any) -> Matrix:
+        """The new coordinates, one row a point."""
+        return self._evaluate(X)
+
+    def fit_transform(self, X: Any, y: Any = None) -> Matrix:
+        """Fit to X, and transform it."""
+        return self.fit(X).transform(X)
+
+    @abstractmethod
+    def _fit(self, data: TrainingSet) -> None: ...
+
+
+def _column_names(X: Any) -> list[str]:
+    names = list(getattr(X, "columns", []))
+    return names if all(isinstance(name, str) for name in names) else []

@@ -1,0 +1,133 @@
+"""From any labels to ±1 and back. A classifier's mathematics sees only two classes."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, Literal, Self, TypeAlias
+
+import numpy as np
+
+from kernelcourse.arrays import Labels, Points, Vector
+from kernelcourse.estimators.base import Estimator
+from kernelcourse.estimators.nested_parameters import fresh_copy
+from kernelcourse.estimators.reductions import AgainstTheRest, InPairs, one_vs_rest
+from kernelcourse.estimators.training import TrainingSet
+from kernelcourse.kernels.expansion import Function, Hyperplane
+from kernelcourse.validation.data import as_labels, as_signs, check_known, classes_of
+from kernelcourse.validation.parameters import check_positive
+
+ClassWeight: TypeAlias = Mapping[Any, float] | Literal["balanced"] | None
+
+
+class Classifier(Estimator, ABC):
+    _kind = "classifier"
+    classes_: Labels
+    estimators_: list[Any]
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Learn from the points X and their labels y, which may be any values."""
+        with self._fitting(X) as points:
+            labels = as_labels(y, len(points))
+            self.classes_ = classes_of(labels)
+            if len(self.classes_) == 2:
+                data = self._training_set(points, as_signs(labels, self.classes_))
+                if (given := getattr(self, "class_weight", None)) is not None:
+                    data.weights *= class_factors(given, labels)[(data.y > 0).astype(np.intp)]
+                self._fit(data)
+            else:
+                self._f = reduction = self._fit_many(points, labels)
+                self.estimators_ = reduction.models
+        return self
+
+    def decision_function(self, X: Any) -> Vector:
+        """The score f(x) of each point. A positive score means `classes_[1]`.
+
+        With more than two classes there is a column for each, and the largest score wins.
+        """
+        return self._evaluate(X)
+
+    def predict(self, X: Any) -> Labels:
+        """The predicted label of each point. An exact tie goes to the earlier of `classes_`."""
+        f = self.decision_function(X)
+        return self.classes_[(f > 0).astype(np.intp) if f.ndim == 1 else f.argmax(axis=1)]
+
+    def score(self, X: Any, y: Any) -> float:
+        """The share of points whose label is predicted correctly."""
+        predicted = self.predict(X)
+        check_known(labels := as_labels(y, len(predicted)), self.classes_)
+        return float(np.mean(predicted == labels))
+
+    @abstractmethod
+    def _fit(self, data: TrainingSet) -> None: ...
+
+    def _fit_many(self, X: Points, y: Labels) -> AgainstTheRest | InPairs:
+        return self._against_the_rest(self, X, y)
+
+    def _against_the_rest(self, model: "Classifier", X: Points, y: Labels) -> AgainstTheRest:
+        weights = (v for name, v in model.get_params().items() if name.endswith("class_weight"))
+        if any(isinstance(weight, Mapping) for weight in weights):
+            raise ValueError(
+                "One-vs-rest merges classes, so they cannot each have a weight. Use class_weight="
+                '"balanced", or OneVsOne.'
+            )
+        return AgainstTheRest(one_vs_rest(model, X, y, self.classes_))
+
+    def _for_pair(self, two: Labels, y: Labels) -> Self:
+        """The model for these two classes, with their weights worked out from all the labels y."""
+        if (given := getattr(self, "class_weight", None)) is None:
+            return fresh_copy(self)
+        factors = class_factors(given, y)[np.searchsorted(np.unique(y), two)]
+        weights = dict(zip(two.tolist(), factors.tolist(), strict=True))
+        return fresh_copy(self).set_params(class_weight=weights)
+
+    def _path_parameter(self, n: int) -> str | None:
+        """A parameter whose values `_predict_path` can try together, on n points."""
+        return None
+
+    def _predict_path(self, values: list[Any], X: Points, y: Labels, Z: Points) -> list[Labels]:
+        """The labels for Z after a fit at each of the rising values, or only the first few."""
+        return []
+
+
+class ExpansionClassifier(Classifier):
+    """A classifier that shows the w and b of its f(x) = w·φ(x) + b."""
+
+    _f: Function
+
+    @property
+    def coef_(self) -> Vector:
+        """w, after a fit to two classes with the linear kernel."""
+        if not isinstance(f := getattr(self, "_f", None), Hyperplane):
+            raise AttributeError(
+                "coef_ exists only after fitting two classes with the linear kernel. "
+                "With more classes, look in estimators_."
+            )
+        return f.w
+
+    @property
+    def intercept_(self) -> float:
+        """b, after a fit to two classes."""
+        if not isinstance(getattr(self, "_f", None), Function):
+            raise AttributeError("intercept_ exists only after fitting two classes.")
+        return self._f.b
+
+    @intercept_.setter
+    def intercept_(self, b: float) -> None:
+        self._f = replace(self._f, b=b)
+
+
+def class_factors(given: ClassWeight, y: Labels) -> Vector:
+    """The weight of each class, in sorted order."""
+    classes, sizes = np.unique(y, return_counts=True)
+    labels = classes.tolist()
+    if isinstance(given, str) and given == "balanced":
+        return sizes.sum() / (len(sizes) * sizes)
+    if not isinstance(given, Mapping):
+        raise ValueError(f'class_weight must be a dict, "balanced" or None, not {given!r}.')
+    for label, weight in given.items():
+        if label not in labels:
+            raise ValueError(
+                f"class_weight has the key {label!r}, but the labels are {labels}. Use those."
+            )
+        check_positive(f"class_weight[{label!r}]", weight)
+    return np.array([given.get(label, 1.0) for label in labels], dtype=np.float64)

@@ -1,0 +1,62 @@
+"""Many classes from classifiers that know only two."""
+
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from kernelcourse.arrays import Labels, Matrix, Points, Vector
+from kernelcourse.estimators.nested_parameters import fresh_copy
+
+
+def one_vs_rest(model: Any, X: Points, y: Labels, classes: Labels) -> list[Any]:
+    """Fit one model for each class, with all the other classes as negative."""
+    return [fresh_copy(model).fit(X, y == label) for label in classes]
+
+
+def tally(pair_scores: list[Vector], n_classes: int) -> Matrix:
+    """One-vs-one: each class's votes, with its summed scores to break ties."""
+    votes, sums = np.zeros((2, n_classes, len(pair_scores[0])))
+    for (earlier, later), f in zip(pairs(n_classes), pair_scores, strict=True):
+        votes[earlier] += f <= 0
+        votes[later] += f > 0
+        sums[earlier] -= f
+        sums[later] += f
+    # The second term rises with the sum, but stays within ±⅓: a vote outweighs it.
+    return (votes + sums / (3 * (1 + np.abs(sums)))).T
+
+
+def pairs(n_classes: int) -> list[tuple[int, int]]:
+    return list(combinations(range(n_classes), 2))
+
+
+@dataclass(eq=False)
+class AgainstTheRest:
+    """The scores of one-vs-rest, from its binary models in the order of the classes."""
+
+    models: list[Any]
+
+    def __call__(self, X: Points) -> Matrix:
+        return np.column_stack([model.decision_function(X) for model in self.models])
+
+
+class InPairs:
+    """The scores of one-vs-one, from binary models for the classes (0, 1), (0, 2), …"""
+
+    def __init__(self, model: Any, X: Points, y: Labels, classes: Labels) -> None:
+        self.kernel, self.n_classes = model._chosen_kernel(), len(classes)
+        self.kernel.check_symmetry(X)  # before a precomputed matrix is cut
+        twos = [classes[list(pair)] for pair in pairs(len(classes))]
+        self.rows = [np.flatnonzero((y == two[0]) | (y == two[1])) for two in twos]
+        self.models = [
+            model._for_pair(two, y).fit(self.kernel.subset(X, rows, rows), y[rows])
+            for two, rows in zip(twos, self.rows, strict=True)
+        ]
+
+    def __call__(self, X: Points) -> Matrix:
+        pair_scores = [
+            model.decision_function(self.kernel.subset(X, slice(None), rows))
+            for model, rows in zip(self.models, self.rows, strict=True)
+        ]
+        return tally(pair_scores, self.n_classes)

@@ -1,0 +1,1 @@
+"""Held-out data, cross-validation and grid search. They name no model."""

@@ -1,0 +1,29 @@
+"""Where to start SMO on the SVM's dual, along a rising sequence of caps C."""
+
+import numpy as np
+
+from kernelcourse.arrays import Signs, Vector
+from kernelcourse.solvers.rows import Rows
+
+MAX_RATIO = 1e3  # of one C to the last, for a start that scales β up
+
+
+def cold_start(K: Rows, y: Signs, C: Vector) -> Vector | None:
+    """At a small C nearly every variable ends at its cap. Start there, if that beats β = 0."""
+    beta, total = np.zeros(len(y)), min(C[y > 0].sum(), C[y < 0].sum())
+    for side in (y > 0, y < 0):
+        caps = C[side]
+        beta[side] = y[side] * np.clip(total - (caps.cumsum() - caps), 0, caps)
+    with np.errstate(over="ignore", invalid="ignore"):
+        return beta if beta @ (y - K.combine(np.arange(len(y)), beta) / 2) > 0 else None
+
+
+def warm_start(beta: Vector, old: Vector, C: Vector) -> Vector | None:
+    """Capped variables will want the new cap, and free ones to stay. Follow the majority."""
+    capped = np.abs(beta) == old
+    if 2 * capped.sum() < np.count_nonzero(beta):
+        return beta
+    if C[0] / MAX_RATIO > old[0]:
+        return None  # shrinking a huge β again would leave rounding in its sum
+    # Scaling all of them keeps the sum at 0.
+    return np.where(capped, np.sign(beta) * C, np.clip(beta * (C / old), -C, C))

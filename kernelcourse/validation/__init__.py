@@ -1,0 +1,1 @@
+"""Checks of data, parameters and arithmetic, and the errors that say what to do."""
