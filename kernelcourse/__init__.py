@@ -3,8 +3,7 @@
 from kernelcourse import datasets, metrics
 from kernelcourse.exercises.student import check, given
 from kernelcourse.kernels.custom import FunctionKernel, Precomputed
-from kernelcourse.kernels.graphs import RandomWalk, WeisfeilerLehman
-from kernelcourse.kernels.labelled_graph import Graph
+from kernelcourse.kernels.graphs import Graph, RandomWalk, WeisfeilerLehman
 from kernelcourse.kernels.strings import Spectrum, Subsequence, WeightedDegree
 from kernelcourse.kernels.vectors import Gaussian, Linear, Matern, Periodic, Polynomial, Sigmoid
 from kernelcourse.models.gp import GaussianProcess
@@ -17,8 +16,7 @@ from kernelcourse.models.sgd_svm import SGDSVM
 from kernelcourse.models.standardized import Standardized
 from kernelcourse.models.svm import SVM
 from kernelcourse.models.voted_perceptron import VotedPerceptron
-from kernelcourse.selection.cross_validation import cross_validate
-from kernelcourse.selection.search import grid_search
+from kernelcourse.selection.cross_validation import cross_validate, grid_search
 from kernelcourse.selection.splits import split
 from kernelcourse.theory import check_psd, mistake_bound, separability
 from kernelcourse.validation.errors import ConvergenceWarning, NotFittedError, NotSeparableError

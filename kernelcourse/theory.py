@@ -11,8 +11,8 @@ from kernelcourse.kernels.base import Kernel, as_kernel
 from kernelcourse.kernels.vectors import Linear
 from kernelcourse.solvers.hulls import coordinates, widest_gap
 from kernelcourse.solvers.separability import find_hull_weights, find_separator
-from kernelcourse.validation.data import as_labels, as_matrix, as_signs, is_symmetric, two_classes
-from kernelcourse.validation.overflow import finite, overflow_as_error
+from kernelcourse.validation.data import as_labels, as_matrix, as_signs, check_gram, two_classes
+from kernelcourse.validation.errors import finite, overflow_as_error
 from kernelcourse.validation.parameters import check_flag
 
 
@@ -130,15 +130,7 @@ def _signs(y: Any, n: int) -> Signs:
 
 
 def _symmetric(K: Matrix) -> Matrix:
-    if K.shape[0] != K.shape[1]:
-        raise ValueError(f"K has shape {K.shape}, but a Gram matrix is square. Pass k(X), not X.")
-    if not is_symmetric(K):
-        i, j = np.unravel_index(np.abs(K - K.T).argmax(), K.shape)
-        raise ValueError(
-            f"K is not symmetric, so it is not a Gram matrix: K[{i}, {j}] is {K[i, j]:g} "
-            f"and K[{j}, {i}] is {K[j, i]:g}."
-        )
-    return K / 2 + K.T / 2
+    return check_gram(K, "K") / 2 + K.T / 2
 
 
 def _separation(X: Matrix, y: Signs, w: Vector, b: float) -> Separability:

@@ -8,7 +8,7 @@ from importlib.resources import files
 import numpy as np
 
 from kernelcourse.arrays import Labels, Points
-from kernelcourse.kernels.labelled_graph import Graph
+from kernelcourse.kernels.graphs import Graph
 from kernelcourse.validation.data import as_objects
 
 SPECIES = ("Adelie", "Chinstrap", "Gentoo")

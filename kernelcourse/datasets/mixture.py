@@ -9,7 +9,7 @@ import numpy as np
 from kernelcourse.arrays import Indices, Matrix, Seed, Vector
 from kernelcourse.datasets.generators import balanced_labels
 from kernelcourse.validation.data import as_matrix, as_targets, check_same_width
-from kernelcourse.validation.overflow import overflow_as_error
+from kernelcourse.validation.errors import overflow_as_error
 from kernelcourse.validation.parameters import as_generator
 
 VARIANCE = 0.2

@@ -4,7 +4,6 @@ A model is a dataclass. Its fields are its parameters, stored as given and check
 It writes `_fit`, which learns `_f`, and attributes whose names end in an underscore.
 """
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Self
@@ -13,17 +12,23 @@ import numpy as np
 
 from kernelcourse.arrays import Matrix, Points, Vector, deviation
 from kernelcourse.estimators import scikit_learn
-from kernelcourse.estimators.nested_parameters import changed_fields, parameters_of
+from kernelcourse.estimators.scikit_learn import changed_fields, parameters_of
 from kernelcourse.estimators.training import TrainingSet
 from kernelcourse.kernels.base import Kernel, as_kernel
 from kernelcourse.kernels.vectors import Linear
 from kernelcourse.validation.data import as_targets, shaped_like
-from kernelcourse.validation.errors import not_fitted_error, refuse_old_names
-from kernelcourse.validation.overflow import finite, overflow_as_error
+from kernelcourse.validation.errors import (
+    finite,
+    not_fitted_error,
+    overflow_as_error,
+    refuse_old_names,
+)
+from kernelcourse.validation.parameters import check_declared
 
 
 class Estimator:
     _f: Callable[[Points], Matrix]  # the learned function, of checked points
+    _if_singular = "The equations are singular. Standardise the features."
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The parameters by name. With `deep`, nested ones too, such as `kernel__sigma`."""
@@ -39,8 +44,8 @@ class Estimator:
         """What y holds: labels for a "classifier", numbers for a "regressor", or nothing."""
         return None
 
-    def _check_parameters(self) -> None:
-        """Refuse parameters that make no sense."""
+    def _fit(self, data: TrainingSet) -> None:
+        raise NotImplementedError(f"{type(self).__name__} must define _fit(data).")
 
     def _chosen_kernel(self) -> Kernel:
         return as_kernel(getattr(self, "kernel", None), Linear())
@@ -48,7 +53,7 @@ class Estimator:
     @contextmanager
     def _fitting(self, X: Any) -> Iterator[Points]:
         """Forget the last fit and yield checked points. If the new fit fails, the old returns."""
-        self._check_parameters()
+        check_declared(self)
         before = dict(vars(self))
         for name in before:
             if name.endswith("_") or name == "_f":
@@ -63,9 +68,11 @@ class Estimator:
                 self.feature_names_in_ = np.array(names, dtype=object)
             with overflow_as_error():
                 yield points
-        except BaseException:
+        except BaseException as error:
             vars(self).clear()
             vars(self).update(before)
+            if isinstance(error, np.linalg.LinAlgError):
+                raise ValueError(self._if_singular) from error
             raise
 
     def _training_set(self, X: Points, y: Vector) -> TrainingSet:
@@ -108,7 +115,7 @@ class Estimator:
         refuse_old_names(cls, _fit_signs="_fit(data)", _scores="the attribute _f")
 
 
-class Regressor(Estimator, ABC):
+class Regressor(Estimator):
     _kind = "regressor"
 
     def fit(self, X: Any, y: Any) -> Self:
@@ -128,11 +135,8 @@ class Regressor(Estimator, ABC):
         errors, spread = targets - predicted, deviation(targets)
         return float(1 - np.mean((errors / spread) ** 2)) if spread else float(not errors.any())
 
-    @abstractmethod
-    def _fit(self, data: TrainingSet) -> None: ...
 
-
-class Transformer(Estimator, ABC):
+class Transformer(Estimator):
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from the points X. A pipeline passes y too, which is not used."""
         with self._fitting(X) as points:
@@ -146,9 +150,6 @@ class Transformer(Estimator, ABC):
     def fit_transform(self, X: Any, y: Any = None) -> Matrix:
         """Fit to X, and transform it."""
         return self.fit(X).transform(X)
-
-    @abstractmethod
-    def _fit(self, data: TrainingSet) -> None: ...
 
 
 def _column_names(X: Any) -> list[str]:

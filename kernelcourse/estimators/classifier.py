@@ -1,6 +1,5 @@
 """From any labels to ±1 and back. A classifier's mathematics sees only two classes."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Literal, Self, TypeAlias
@@ -9,9 +8,8 @@ import numpy as np
 
 from kernelcourse.arrays import Labels, Points, Vector
 from kernelcourse.estimators.base import Estimator
-from kernelcourse.estimators.nested_parameters import fresh_copy
-from kernelcourse.estimators.reductions import AgainstTheRest, InPairs, one_vs_rest
-from kernelcourse.estimators.training import TrainingSet
+from kernelcourse.estimators.reductions import AgainstTheRest, InPairs
+from kernelcourse.estimators.scikit_learn import fresh_copy
 from kernelcourse.kernels.expansion import Function, Hyperplane
 from kernelcourse.validation.data import as_labels, as_signs, check_known, classes_of
 from kernelcourse.validation.parameters import check_positive
@@ -19,7 +17,7 @@ from kernelcourse.validation.parameters import check_positive
 ClassWeight: TypeAlias = Mapping[Any, float] | Literal["balanced"] | None
 
 
-class Classifier(Estimator, ABC):
+class Classifier(Estimator):
     _kind = "classifier"
     classes_: Labels
     estimators_: list[Any]
@@ -57,20 +55,8 @@ class Classifier(Estimator, ABC):
         check_known(labels := as_labels(y, len(predicted)), self.classes_)
         return float(np.mean(predicted == labels))
 
-    @abstractmethod
-    def _fit(self, data: TrainingSet) -> None: ...
-
     def _fit_many(self, X: Points, y: Labels) -> AgainstTheRest | InPairs:
-        return self._against_the_rest(self, X, y)
-
-    def _against_the_rest(self, model: "Classifier", X: Points, y: Labels) -> AgainstTheRest:
-        weights = (v for name, v in model.get_params().items() if name.endswith("class_weight"))
-        if any(isinstance(weight, Mapping) for weight in weights):
-            raise ValueError(
-                "One-vs-rest merges classes, so they cannot each have a weight. Use class_weight="
-                '"balanced", or OneVsOne.'
-            )
-        return AgainstTheRest(one_vs_rest(model, X, y, self.classes_))
+        return AgainstTheRest.fitted(self, X, y, self.classes_)
 
     def _for_pair(self, two: Labels, y: Labels) -> Self:
         """The model for these two classes, with their weights worked out from all the labels y."""

@@ -1,6 +1,6 @@
 """The bookkeeping that the perceptrons share: passes, shuffling, history and averaging."""
 
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass
@@ -10,12 +10,12 @@ import numpy as np
 
 from kernelcourse.arrays import Indices, Labels, Points, Seed, Vector
 from kernelcourse.estimators.classifier import Classifier
-from kernelcourse.estimators.nested_parameters import fresh_copy
-from kernelcourse.estimators.reductions import AgainstTheRest, InPairs
+from kernelcourse.estimators.reductions import AgainstTheRest
+from kernelcourse.estimators.scikit_learn import fresh_copy
 from kernelcourse.estimators.training import TrainingSet
 from kernelcourse.validation.data import as_labels, as_signs, check_known, classes_of
-from kernelcourse.validation.overflow import overflow_as_error
-from kernelcourse.validation.parameters import as_generator, check_flag, check_whole
+from kernelcourse.validation.errors import overflow_as_error
+from kernelcourse.validation.parameters import as_generator, check_declared
 
 Mistakes: TypeAlias = Iterator[int]  # the row of each, as it is made
 Pass: TypeAlias = Callable[[Indices], Mistakes]  # visits the points in the order given, learning
@@ -41,7 +41,7 @@ def shares_in_average(step: Indices, n_steps: int) -> Vector:
     return (n_steps - step + 1) / n_steps
 
 
-class OnlineClassifier(Classifier):
+class OnlineClassifier(Classifier, ABC):
     epochs: int
     fit_intercept: bool
     average: bool = False
@@ -55,7 +55,7 @@ class OnlineClassifier(Classifier):
         """
         kernel = getattr(self, "_fitted_kernel", self._chosen_kernel())
         kernel.require_points("partial_fit needs the points themselves. Use fit.")
-        self._check_parameters()
+        check_declared(self)
         named = None if classes is None else classes_of(as_labels(classes, np.size(classes)))
         if not self.__sklearn_is_fitted__():
             with self._fitting(X) as points:
@@ -72,7 +72,7 @@ class OnlineClassifier(Classifier):
             return self
         if named is not None and not np.array_equal(named, self.classes_):
             raise ValueError(f"The classes are {self.classes_.tolist()}. Use fit to change them.")
-        if self.fit_intercept != self._has_intercept:
+        if self.fit_intercept != getattr(self, "estimators_", [self])[0]._has_intercept:
             raise ValueError("fit_intercept has changed since the run began. Use fit to restart.")
         points = self._new_points(X)
         with overflow_as_error():
@@ -91,20 +91,11 @@ class OnlineClassifier(Classifier):
             model.partial_fit(X, y == label, classes=[False, True])
         self.estimators_, self._f = models, AgainstTheRest(models)
 
-    def _fit_many(self, X: Points, y: Labels) -> AgainstTheRest | InPairs:
-        self._has_intercept = self.fit_intercept
-        return super()._fit_many(X, y)
-
     def _fit(self, data: TrainingSet) -> None:
         rng = as_generator(self.random_state)
         order = rng.permutation if self.shuffle else np.arange
         self._start(data.X)
         self._learn(data, (order(len(data.X)) for _ in range(self.epochs)))
-
-    def _check_parameters(self) -> None:
-        check_whole("epochs", self.epochs)
-        for name in ("fit_intercept", "average", "shuffle"):
-            check_flag(name, getattr(self, name))
 
     def _start(self, X: Points) -> None:
         self._has_intercept = self.fit_intercept

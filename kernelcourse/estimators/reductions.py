@@ -1,13 +1,14 @@
 """Many classes from classifiers that know only two."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from kernelcourse.arrays import Labels, Matrix, Points, Vector
-from kernelcourse.estimators.nested_parameters import fresh_copy
+from kernelcourse.estimators.scikit_learn import fresh_copy
 
 
 def one_vs_rest(model: Any, X: Points, y: Labels, classes: Labels) -> list[Any]:
@@ -36,6 +37,16 @@ class AgainstTheRest:
     """The scores of one-vs-rest, from its binary models in the order of the classes."""
 
     models: list[Any]
+
+    @classmethod
+    def fitted(cls, model: Any, X: Points, y: Labels, classes: Labels) -> Self:
+        weights = (v for name, v in model.get_params().items() if name.endswith("class_weight"))
+        if any(isinstance(weight, Mapping) for weight in weights):
+            raise ValueError(
+                "One-vs-rest merges classes, so they cannot each have a weight. Use class_weight="
+                '"balanced", or OneVsOne.'
+            )
+        return cls(one_vs_rest(model, X, y, classes))
 
     def __call__(self, X: Points) -> Matrix:
         return np.column_stack([model.decision_function(X) for model in self.models])

@@ -1,5 +1,6 @@
-"""What scikit-learn asks of an estimator, so that none of ours need inherit from its classes."""
+"""scikit-learn's conventions without its classes: tags, and names such as `kernel__sigma`."""
 
+import dataclasses
 from typing import Any
 
 
@@ -17,3 +18,47 @@ def tags(model: Any) -> Any:
         regressor_tags=utils.RegressorTags() if kind == "regressor" else None,
         transformer_tags=utils.TransformerTags() if hasattr(model, "transform") else None,
     )
+
+
+def parameters_of(owner: Any, *, deep: bool = True) -> dict[str, Any]:
+    found = {}
+    for field in dataclasses.fields(owner):
+        value = found[field.name] = getattr(owner, field.name)
+        if deep and _has_fields(value):
+            found |= {f"{field.name}__{name}": v for name, v in parameters_of(value).items()}
+    return found
+
+
+def fresh_copy(model: Any) -> Any:
+    """An unfitted model with the same parameters."""
+    return dataclasses.replace(model)
+
+
+def changed_fields(owner: Any, changes: dict[str, Any]) -> dict[str, Any]:
+    """The new value of each of `owner`'s own fields that the changes touch. Parts are copied."""
+    current = parameters_of(owner, deep=False)
+    changed: dict[str, Any] = {}
+    nested: dict[str, dict[str, Any]] = {}
+    for name, value in changes.items():
+        field, _, rest = name.partition("__")
+        if field not in current:
+            raise ValueError(
+                f"{type(owner).__name__} has no parameter {field!r}. It has {list(current)}."
+            )
+        if rest:
+            nested.setdefault(field, {})[rest] = value
+        else:
+            changed[field] = value
+    for field, inner in nested.items():
+        part = changed.get(field, current[field])
+        if not _has_fields(part):
+            raise ValueError(
+                f"Cannot set {field}__{next(iter(inner))} while {field} is {part!r}. "
+                f"Set {field} first."
+            )
+        changed[field] = dataclasses.replace(part, **changed_fields(part, inner))
+    return changed
+
+
+def _has_fields(value: Any) -> bool:
+    return dataclasses.is_dataclass(value) and not isinstance(value, type)

@@ -7,10 +7,11 @@ from typing import Self
 import numpy as np
 
 from kernelcourse.arrays import EPSILON, Matrix, Points, Vector
-from kernelcourse.kernels.base import Kernel, check_symmetric
+from kernelcourse.kernels.base import Kernel
 from kernelcourse.kernels.expansion import Expansion, Function, Hyperplane
 from kernelcourse.kernels.gram import CACHE_MB, gram_rows, is_indefinite
 from kernelcourse.solvers.rows import Rows, WholeMatrix, rounding_error
+from kernelcourse.validation.data import check_gram
 
 
 def weight_vector(X: Matrix, beta: Vector) -> Vector:
@@ -35,9 +36,7 @@ class TrainingSet:
     def gram(self) -> Matrix:
         """The whole Gram matrix K."""
         K = self.kernel(self.X)
-        if not self.kernel.is_semidefinite:
-            check_symmetric(self.kernel, K)
-        return K
+        return K if self.kernel.is_semidefinite else check_gram(K, repr(self.kernel))
 
     def gram_rows(self, cache_mb: float = CACHE_MB) -> Rows:
         """K for a solver that needs only some of its rows."""

@@ -4,16 +4,16 @@ import math
 import numbers
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, NoReturn, TypeAlias
 
 import numpy as np
 
 from kernelcourse.arrays import TINY, Indices, Matrix, Points, Vector, strips
-from kernelcourse.validation.data import as_matrix, is_symmetric, shaped_like
+from kernelcourse.validation.data import as_matrix, check_gram, shaped_like
 from kernelcourse.validation.errors import refuse_old_names
 from kernelcourse.validation.memory import check_gram_size
-from kernelcourse.validation.parameters import check_not_negative, check_positive
+from kernelcourse.validation.parameters import check_declared, check_not_negative
 
 Basis: TypeAlias = Callable[[Points], Matrix]  # X ↦ k(X, Z): the functions k(·, z), for a fixed Z
 
@@ -25,7 +25,6 @@ class Kernel:
     `k1 + k2`, `k1 * k2`, `2.0 * k` and `k.normalized()` are kernels too.
     """
 
-    tunable: ClassVar[tuple[str, ...]] = ()  # the positive fields that a model may optimise
     is_linear: ClassVar[bool] = False  # φ(x) = x
     is_precomputed: ClassVar[bool] = False  # the "points" are already kernel values
     __array_ufunc__: ClassVar[None] = None  # makes NumPy hand `np.float64(2) * k` to __rmul__
@@ -83,9 +82,7 @@ class Kernel:
         return as_matrix(X, name)
 
     def check_fields(self) -> None:
-        """Refuse settings that do not give a kernel."""
-        for name in self.tunable:
-            check_positive(name, getattr(self, name))
+        """Refuse settings that do not give a kernel, beyond what the fields declare."""
 
     # Models reach their points through these, so that `Precomputed` can differ.
 
@@ -103,7 +100,7 @@ class Kernel:
     def check_symmetry(self, X: Points) -> None:
         """Try these points, to catch a function of the reader's own with k(x, z) ≠ k(z, x)."""
         if not self.is_semidefinite:
-            check_symmetric(self, self(X[:: 1 + len(X) // 8]))
+            check_gram(self(X[:: 1 + len(X) // 8]), f"{self!r} on a sample of the points")
 
     def checked_basis(self, Z: Points) -> Basis:
         with np.errstate(over="ignore", invalid="ignore"):
@@ -132,6 +129,7 @@ class Kernel:
         # NumPy's scalars clutter the repr, and its narrow types overflow.
         plain = {name: v.item() for name, v in vars(self).items() if isinstance(v, np.generic)}
         vars(self).update(plain)
+        check_declared(self)
         self.check_fields()
 
     def __init_subclass__(cls) -> None:
@@ -149,13 +147,32 @@ def as_kernel(kernel: Any, default: Kernel) -> Kernel:
     return default if kernel is None else kernel
 
 
-def check_symmetric(kernel: Kernel, K: Matrix) -> None:
-    if not is_symmetric(K):
-        raise ValueError(f"{kernel!r} is not symmetric. A kernel must have k(x, z) = k(z, x).")
+class Composite(Kernel):
+    """A kernel that is made from others. Sums, products and rescalings stay semidefinite."""
+
+    def parts(self) -> list[Kernel]:
+        return [part for name, part in vars(self).items() if name != "scale"]
+
+    @property
+    def is_semidefinite(self) -> bool:
+        return all(part.is_semidefinite for part in self.parts())
+
+    def as_points(self, X: Any, name: str = "X") -> Points:
+        for part in self.parts():
+            X = part.as_points(X, name)
+        return X
+
+    def check_fields(self) -> None:
+        for part in self.parts():
+            if not isinstance(part, Kernel):
+                hint = f" The constant kernel is {part} * Polynomial(degree=0)."
+                cure = hint if isinstance(part, numbers.Real) else ""
+                raise ValueError(f"Only kernels can be combined, not {part!r}.{cure}")
+            part.require_points("It cannot be combined. Combine the matrices themselves.")
 
 
 @dataclass(frozen=True, repr=False)
-class Pair(Kernel):
+class Pair(Composite):
     """combine(left(x, z), right(x, z))"""
 
     left: Kernel
@@ -168,17 +185,6 @@ class Pair(Kernel):
 
     def diagonal(self, X: Points) -> Vector:
         return self.combine(self.left.diagonal(X), self.right.diagonal(X))
-
-    @property
-    def is_semidefinite(self) -> bool:
-        return self.left.is_semidefinite and self.right.is_semidefinite
-
-    def as_points(self, X: Any, name: str = "X") -> Points:
-        return self.right.as_points(self.left.as_points(X, name), name)
-
-    def check_fields(self) -> None:
-        _check_part(self.left)
-        _check_part(self.right)
 
 
 class Sum(Pair):
@@ -195,29 +201,16 @@ class Product(Pair):
         return f"{_bracketed(self.left, Sum)} * {_bracketed(self.right, Pair, Scaled)}"
 
 
-class Rescaling(Kernel):
-    """The kernel whose features are those of `base`, made longer or shorter."""
-
-    base: Kernel
-
-    @property
-    def is_semidefinite(self) -> bool:
-        return self.base.is_semidefinite
-
-    def as_points(self, X: Any, name: str = "X") -> Points:
-        return self.base.as_points(X, name)
-
-    def check_fields(self) -> None:
-        _check_part(self.base)
+def _check_multiplier(_: str, scale: Any) -> None:
+    check_not_negative("A kernel's multiplier", scale, "A negative multiple is not a kernel.")
 
 
 @dataclass(frozen=True, repr=False)
-class Scaled(Rescaling):
+class Scaled(Composite):
     """scale · base(x, z)"""
 
-    scale: float
+    scale: float = field(metadata={"check": _check_multiplier, "tuned": True})
     base: Kernel
-    tunable = ("scale",)
 
     def basis(self, Z: Points) -> Basis:
         base = self.base.basis(Z)
@@ -226,17 +219,12 @@ class Scaled(Rescaling):
     def diagonal(self, X: Points) -> Vector:
         return self.scale * self.base.diagonal(X)
 
-    def check_fields(self) -> None:
-        because = "A negative multiple is not a kernel."
-        check_not_negative("A kernel's multiplier", self.scale, because)
-        super().check_fields()
-
     def __repr__(self) -> str:
         return f"{self.scale} * {_bracketed(self.base, Pair, Scaled)}"
 
 
 @dataclass(frozen=True, repr=False)
-class Normalized(Rescaling):
+class Normalized(Composite):
     """base(x, z) / √(base(x, x) base(z, z)), and 0 where a point's features are all 0."""
 
     base: Kernel
@@ -269,17 +257,6 @@ class Normalized(Rescaling):
 def _vanish(X: Points) -> bool:
     """Whether some row is not 0, though its squares are."""
     return X.dtype.kind == "f" and bool((X.any(axis=1) & ~(X * X).any(axis=1)).any())
-
-
-def _check_part(part: Any) -> None:
-    if isinstance(part, numbers.Real):
-        raise ValueError(
-            f"Only kernels can be combined, not {part}. "
-            f"The constant kernel is {part} * Polynomial(degree=0)."
-        )
-    if not isinstance(part, Kernel):
-        raise ValueError(f"Only kernels can be combined, not {part!r}.")
-    part.require_points("It cannot be combined. Combine the matrices themselves.")
 
 
 def _bracketed(kernel: Kernel, *kinds: type) -> str:

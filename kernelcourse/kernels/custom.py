@@ -8,7 +8,7 @@ import numpy as np
 
 from kernelcourse.arrays import Indices, Matrix, Points, Vector
 from kernelcourse.kernels.base import Kernel
-from kernelcourse.validation.data import as_matrix_or_objects, is_symmetric
+from kernelcourse.validation.data import as_matrix_or_objects, check_gram
 
 
 @dataclass(frozen=True, repr=False)
@@ -75,10 +75,4 @@ class Precomputed(Kernel):
         raise ValueError(f"Precomputed() holds only kernel values. {reason}")
 
     def check_symmetry(self, X: Matrix) -> None:
-        if X.shape[0] != X.shape[1]:
-            raise ValueError(
-                f"Precomputed() needs the square Gram matrix of the training points, but X has "
-                f"shape {X.shape}. Pass k(X), not X."
-            )
-        if not is_symmetric(X):
-            raise ValueError(f"{self!r} needs a Gram matrix, and X is not symmetric. Pass k(X).")
+        check_gram(X, "With Precomputed(), X")

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from numbers import Real
+from typing import Any
 
 import numpy as np
 
 from kernelcourse.arrays import Matrix, Points, Vector
 from kernelcourse.kernels.base import Kernel, Pair, Product, Scaled
+from kernelcourse.validation.parameters import declarations
 
 STEP = 1e-5  # of the central differences
 
@@ -46,16 +48,15 @@ def gram_derivatives(kernel: Kernel, X: Points) -> Iterator[Matrix]:
 
 
 def _tunable(kernel: Kernel) -> list[str]:
-    # An inherited declaration cannot speak for the fields that a subclass adds.
-    declarer = next(kind for kind in type(kernel).__mro__ if "tunable" in vars(kind))
-    covered = getattr(declarer, "__dataclass_fields__", ())
-    for name in getattr(kernel, "__dataclass_fields__", ()):
-        if name not in covered and isinstance(vars(kernel).get(name), Real):
+    kind: Any = type(kernel)
+    declared = declarations(kind)
+    for name in getattr(kind, "__dataclass_fields__", ()):
+        if name not in declared and isinstance(value := vars(kernel).get(name), Real):
             raise ValueError(
-                f"{type(kernel).__name__} does not say whether {name} may be tuned. List the "
-                f"fields to tune in the class, as in tunable = {(*kernel.tunable, name)}."
+                f"{kind.__name__} does not say whether {name} may be tuned. Give it the default "
+                f"tunable({value}) or real({value}), from kernelcourse.validation.parameters."
             )
-    return [name for name in kernel.tunable if getattr(kernel, name) > 0]
+    return [name for name, d in declared.items() if d["tuned"] and getattr(kernel, name) > 0]
 
 
 def _parts(kernel: Kernel) -> dict[str, Kernel]:

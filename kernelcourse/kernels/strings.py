@@ -11,7 +11,7 @@ from kernelcourse.kernels.bags import Bag, BagKernel
 from kernelcourse.kernels.base import Basis, Kernel
 from kernelcourse.kernels.subsequences import subsequence_basis, subsequence_diagonal
 from kernelcourse.validation.data import as_items
-from kernelcourse.validation.parameters import check_positive, check_whole
+from kernelcourse.validation.parameters import positive, whole
 
 
 def spectrum_features(x: str, length: int) -> Bag:
@@ -42,11 +42,7 @@ class Spectrum(StringKernel, BagKernel):
         length: The length of the substrings. A shorter string has no features.
     """
 
-    length: int = 3
-    tunable = ()
-
-    def check_fields(self) -> None:
-        check_whole("length", self.length)
+    length: int = whole(3)
 
     def feature_map(self) -> Callable[[str], Bag]:
         return lambda x: spectrum_features(x, self.length)
@@ -63,11 +59,7 @@ class WeightedDegree(StringKernel, BagKernel):
             2(p − ℓ + 1) / (p(p + 1)). These weights sum to 1.
     """
 
-    degree: int = 3
-    tunable = ()
-
-    def check_fields(self) -> None:
-        check_whole("degree", self.degree)
+    degree: int = whole(3)
 
     def feature_map(self) -> Callable[[str], Bag]:
         return lambda x: weighted_degree_features(x, self.degree)
@@ -83,14 +75,11 @@ class Subsequence(StringKernel):
             weight decayᵐ.
     """
 
-    length: int = 2
-    decay: float = 0.5
-    tunable = ()
+    length: int = whole(2)
+    decay: float = positive(0.5)
     is_semidefinite = True
 
     def check_fields(self) -> None:
-        check_whole("length", self.length)
-        check_positive("decay", self.decay)
         if self.decay > 1:
             raise ValueError(f"decay must be at most 1, not {self.decay}: gaps would be rewarded.")
 

@@ -34,8 +34,7 @@ def decayed_sums(E: Matrix, decay: float, axis: int) -> Matrix:
 def subsequence_basis(Z: Points, length: int, decay: float) -> Basis:
     if length > max(map(len, Z), default=0):
         return lambda X: np.zeros((len(X), len(Z)))
-    alphabet = _alphabet(Z)
-    codes = _encode(Z, alphabet)
+    alphabet, codes = _code_book(Z)
     if len(alphabet) ** length <= MOST_FEATURES:
         of_z = _features(codes, len(alphabet), length, decay)
         return lambda X: _features(_encode(X, alphabet), len(alphabet), length, decay) @ of_z.T
@@ -54,8 +53,7 @@ def subsequence_basis(Z: Points, length: int, decay: float) -> Basis:
 def subsequence_diagonal(X: Points, length: int, decay: float) -> Vector:
     if length > max(map(len, X), default=0):
         return np.zeros(len(X))
-    alphabet = _alphabet(X)
-    codes = _encode(X, alphabet)
+    alphabet, codes = _code_book(X)
     if len(alphabet) ** length <= MOST_FEATURES:
         parts = blocks(len(X), len(alphabet) ** length)
         features = (_features(codes[p], len(alphabet), length, decay) for p in parts)
@@ -64,8 +62,9 @@ def subsequence_diagonal(X: Points, length: int, decay: float) -> Vector:
     return np.array([subsequence_kernel(x[:, None] == x, length, decay) for x in unpadded])
 
 
-def _alphabet(X: Points) -> dict[str, int]:
-    return {letter: code for code, letter in enumerate(sorted(set("".join(X))))}
+def _code_book(X: Points) -> tuple[dict[str, int], Indices]:
+    alphabet = {letter: code for code, letter in enumerate(sorted(set("".join(X))))}
+    return alphabet, _encode(X, alphabet)
 
 
 def _encode(X: Points, alphabet: dict[str, int]) -> Indices:

@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -14,9 +14,11 @@ from kernelcourse.kernels.distances import of_squared_distances
 from kernelcourse.validation.memory import check_map_size
 from kernelcourse.validation.parameters import (
     as_generator,
-    check_not_negative,
-    check_real,
     check_whole,
+    not_negative,
+    real,
+    tunable,
+    whole,
 )
 
 
@@ -45,8 +47,7 @@ class DotProductKernel(Kernel, ABC):
 class WidthKernel(Kernel, ABC):
     """A kernel that depends only on ‖x − z‖ / σ, and is 1 where that is 0."""
 
-    sigma: float = 1.0
-    tunable: ClassVar[tuple[str, ...]] = ("sigma",)
+    sigma: float = tunable(1.0)
 
     @abstractmethod
     def formula(self, squared_distance: Matrix) -> Matrix: ...
@@ -82,14 +83,9 @@ class Linear(DotProductKernel):
 class Polynomial(DotProductKernel):
     """k(x, z) = (x·z + offset)^degree"""
 
-    degree: int = 2
-    offset: float = 1.0
-    tunable = ()
+    degree: int = whole(2, least=0)
+    offset: float = not_negative(1.0, because="A negative offset does not give a kernel.")
     is_semidefinite = True
-
-    def check_fields(self) -> None:
-        check_whole("degree", self.degree, least=0)
-        check_not_negative("offset", self.offset, "A negative offset does not give a kernel.")
 
     def formula(self, dot: Matrix) -> Matrix:
         """(x·z + c)ᵖ, from the inner products x·z."""
@@ -113,13 +109,8 @@ class Polynomial(DotProductKernel):
 class Sigmoid(DotProductKernel):
     """k(x, z) = tanh(slope · x·z + offset). Its Gram matrices need not be semidefinite."""
 
-    slope: float = 1.0
-    offset: float = 0.0
-    tunable = ()
-
-    def check_fields(self) -> None:
-        check_real("slope", self.slope)
-        check_real("offset", self.offset)
+    slope: float = real(1.0)
+    offset: float = real(0.0)
 
     def formula(self, dot: Matrix) -> Matrix:
         return np.tanh(self.slope * dot + self.offset)
@@ -129,7 +120,7 @@ class Sigmoid(DotProductKernel):
 class Gaussian(WidthKernel):
     """k(x, z) = exp(−‖x − z‖² / 2σ²)"""
 
-    sigma: float = 1.0
+    sigma: float = tunable(1.0)
     is_semidefinite = True
 
     def formula(self, squared_distance: Matrix) -> Matrix:
@@ -164,13 +155,11 @@ class Gaussian(WidthKernel):
 class Matern(WidthKernel):
     """With r = √(2ν) ‖x − z‖ / σ: exp(−r) times 1, 1 + r or 1 + r + r²/3, for ν = ½, 3⁄2, 5⁄2."""
 
-    sigma: float = 1.0
-    nu: float = 1.5
-    tunable = ("sigma",)
+    sigma: float = tunable(1.0)
+    nu: float = real(1.5)
     is_semidefinite = True
 
     def check_fields(self) -> None:
-        super().check_fields()
         if self.nu not in (0.5, 1.5, 2.5):
             raise ValueError(
                 f"nu must be 0.5, 1.5 or 2.5, not {self.nu!r}. The limit of large nu is Gaussian."
@@ -193,9 +182,8 @@ class Periodic(Kernel):
     The sum is over coordinates. With ‖x − z‖ inside one sine it would be a kernel only in 1-D.
     """
 
-    sigma: float = 1.0
-    period: float = 1.0
-    tunable = ("sigma", "period")
+    sigma: float = tunable(1.0)
+    period: float = tunable(1.0)
     is_semidefinite = True
 
     def basis(self, Z: Matrix) -> Basis:

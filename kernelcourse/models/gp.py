@@ -28,9 +28,8 @@ from kernelcourse.kernels.hyperparameters import gram_derivatives, hyperparamete
 from kernelcourse.kernels.vectors import Gaussian
 from kernelcourse.solvers.cholesky import cholesky_with_jitter, solve_lower
 from kernelcourse.solvers.likelihood import Evaluation, maximize
-from kernelcourse.validation import parameters
-from kernelcourse.validation.errors import warn
-from kernelcourse.validation.overflow import finite, overflow_as_error
+from kernelcourse.validation.errors import finite, overflow_as_error, warn
+from kernelcourse.validation.parameters import as_generator, check_whole, flag, not_negative
 
 Moments: TypeAlias = tuple[Vector, Vector]
 
@@ -68,7 +67,7 @@ class GaussianProcess(Regressor):
         normalize_y: Fit y after scaling it to mean 0 and variance 1. The kernel, the noise and
             the likelihood are then in those units; predictions and samples are in y's own.
         optimize: Climb the marginal likelihood from the given settings to a local maximum,
-            changing the noise and the kernel's `tunable` fields by a factor of at most 10⁵.
+            changing the noise and the kernel's tunable fields by a factor of at most 10⁵.
             Those are each `sigma`, `period` and multiplier. Needs SciPy.
 
     Attributes:
@@ -80,9 +79,9 @@ class GaussianProcess(Regressor):
 
     kernel: Kernel | None = None
     _: KW_ONLY
-    noise_variance: float = 1e-8
-    normalize_y: bool = False
-    optimize: bool = False
+    noise_variance: float = not_negative(1e-8)
+    normalize_y: bool = flag(False)
+    optimize: bool = flag(False)
 
     def _fit(self, data: TrainingSet) -> None:
         self._shift = float(data.y.mean()) if self.normalize_y else 0.0
@@ -125,8 +124,8 @@ class GaussianProcess(Regressor):
 
         A singular covariance gets a jitter of at most 10⁻⁶ times the prior variance.
         """
-        parameters.check_whole("n_samples", n_samples)
-        rng = parameters.as_generator(random_state)
+        check_whole("n_samples", n_samples)
+        rng = as_generator(random_state)
         if self.__sklearn_is_fitted__():
             mean, covariance = self.predict(X, return_cov=True)
             size = self._scale**2 * np.abs(self.kernel_.diag(X)).max()
@@ -155,15 +154,8 @@ class GaussianProcess(Regressor):
         np.fill_diagonal(covariance, self._not_negative(covariance.diagonal(), prior.diagonal()))
         return covariance
 
-    # Checks and diagnostics
-
     def _chosen_kernel(self) -> Kernel:
         return as_kernel(self.kernel, Gaussian())
-
-    def _check_parameters(self) -> None:
-        parameters.check_not_negative("noise_variance", self.noise_variance)
-        parameters.check_flag("normalize_y", self.normalize_y)
-        parameters.check_flag("optimize", self.optimize)
 
     def _diagnose(self, data: TrainingSet) -> None:
         if self.jitter_:

@@ -10,6 +10,7 @@ from kernelcourse.estimators.online import Mistakes, OnlineClassifier
 from kernelcourse.estimators.training import TrainingSet
 from kernelcourse.kernels.base import Kernel
 from kernelcourse.kernels.expansion import Expansion
+from kernelcourse.validation.parameters import flag, whole
 
 
 def kernel_perceptron_pass(
@@ -74,10 +75,10 @@ class KernelPerceptron(KernelRun):
 
     kernel: Kernel | None = None
     _: KW_ONLY
-    epochs: int = 100
-    fit_intercept: bool = True
-    average: bool = False
-    shuffle: bool = False
+    epochs: int = whole(100)
+    fit_intercept: bool = flag(True)
+    average: bool = flag(False)
+    shuffle: bool = flag(False)
     random_state: Seed = None
 
     def _learn(self, data: TrainingSet, orders: Iterable[Indices]) -> None:

@@ -15,7 +15,7 @@ from kernelcourse.estimators.training import TrainingSet
 from kernelcourse.kernels.base import Kernel
 from kernelcourse.solvers import newton
 from kernelcourse.validation.errors import warn
-from kernelcourse.validation.parameters import check_positive
+from kernelcourse.validation.parameters import positive
 
 
 @dataclass(eq=False)
@@ -38,8 +38,8 @@ class LogisticRegression(ExpansionClassifier):
 
     kernel: Kernel | None = None
     _: KW_ONLY
-    C: float = 1.0
-    tol: float = 1e-6
+    C: float = positive(1.0)
+    tol: float = positive(1e-6)
 
     def _fit(self, data: TrainingSet) -> None:
         coefficients, b, has_settled = newton.solve(data, data.y, self.C, self.tol)
@@ -58,10 +58,6 @@ class LogisticRegression(ExpansionClassifier):
         logs = -np.logaddexp(0, -(np.column_stack([-f, f]) if f.ndim == 1 else f))
         shares = np.exp(logs - logs.max(axis=1, keepdims=True))
         return shares / shares.sum(axis=1, keepdims=True)
-
-    def _check_parameters(self) -> None:
-        check_positive("C", self.C)
-        check_positive("tol", self.tol)
 
     def _diagnose(self, data: TrainingSet, has_settled: bool, squared_norm: float) -> None:
         # With an indefinite K, a point where the slope is 0 is no minimum.

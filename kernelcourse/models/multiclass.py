@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from kernelcourse.arrays import Labels, Points
 from kernelcourse.estimators.classifier import Classifier
-from kernelcourse.estimators.nested_parameters import fresh_copy
 from kernelcourse.estimators.reductions import AgainstTheRest, InPairs
+from kernelcourse.estimators.scikit_learn import fresh_copy
 from kernelcourse.estimators.training import TrainingSet
 from kernelcourse.kernels.base import Kernel
 from kernelcourse.models.standardized import Standardized
@@ -43,7 +43,7 @@ class OneVsRest(Reduction):
     """
 
     def _fit_many(self, X: Points, y: Labels) -> AgainstTheRest:
-        return self._against_the_rest(self.model, X, y)
+        return AgainstTheRest.fitted(self.model, X, y, self.classes_)
 
 
 class OneVsOne(Reduction):

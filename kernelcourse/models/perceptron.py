@@ -9,6 +9,7 @@ import numpy as np
 from kernelcourse.arrays import Indices, Matrix, Seed, Signs, Vector
 from kernelcourse.estimators.online import History, Mistakes, OnlineClassifier
 from kernelcourse.estimators.training import TrainingSet
+from kernelcourse.validation.parameters import flag, whole
 
 
 def perceptron_pass(X: Matrix, y: Signs, w: Vector, order: Indices) -> Mistakes:
@@ -54,11 +55,11 @@ class Perceptron(OnlineClassifier):
         history_: The `step`, row `index`, `coef` and `intercept` at each mistake.
     """
 
-    epochs: int = 100
+    epochs: int = whole(100)
     _: KW_ONLY
-    fit_intercept: bool = True
-    average: bool = False
-    shuffle: bool = False
+    fit_intercept: bool = flag(True)
+    average: bool = flag(False)
+    shuffle: bool = flag(False)
     random_state: Seed = None
 
     def _start(self, X: Matrix) -> None:

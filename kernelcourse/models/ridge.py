@@ -13,9 +13,8 @@ from kernelcourse.arrays import Matrix, Vector
 from kernelcourse.estimators.base import Regressor
 from kernelcourse.estimators.training import TrainingSet
 from kernelcourse.kernels.base import Kernel
-from kernelcourse.validation.errors import singular_as_error, warn
-from kernelcourse.validation.overflow import finite
-from kernelcourse.validation.parameters import check_positive
+from kernelcourse.validation.errors import finite, warn
+from kernelcourse.validation.parameters import positive
 
 
 def ridge_weights(K: Matrix, y: Vector, rho: float) -> Vector:
@@ -41,16 +40,17 @@ class KernelRidge(Regressor):
 
     kernel: Kernel | None = None
     _: KW_ONLY
-    penalty: float = 1.0
+    penalty: float = positive(1.0)
 
     def _fit(self, data: TrainingSet) -> None:
-        with singular_as_error("K + penalty·I", "Raise the penalty"):
-            self.alpha_ = finite(ridge_weights(data.gram, data.y, float(self.penalty)))
+        self.alpha_ = finite(ridge_weights(data.gram, data.y, float(self.penalty)))
         self._f = data.expansion(self.alpha_)
         self._diagnose(data)
 
-    def _check_parameters(self) -> None:
-        check_positive("penalty", self.penalty)
+    _if_singular = (
+        "K + penalty·I is singular. Raise the penalty, or standardise the features, "
+        "and use a kernel that passes check_psd."
+    )
 
     def _diagnose(self, data: TrainingSet) -> None:
         if rounding := data.visible_rounding(self.alpha_):

@@ -11,8 +11,8 @@ from kernelcourse.estimators.classifier import ExpansionClassifier
 from kernelcourse.estimators.training import TrainingSet
 from kernelcourse.kernels.base import Kernel
 from kernelcourse.solvers import sgd
-from kernelcourse.validation.overflow import finite
-from kernelcourse.validation.parameters import as_generator, check_flag, check_positive, check_whole
+from kernelcourse.validation.errors import finite
+from kernelcourse.validation.parameters import as_generator, flag, positive, whole
 
 
 @dataclass(eq=False)
@@ -44,10 +44,10 @@ class SGDSVM(ExpansionClassifier):
 
     kernel: Kernel | None = None
     _: KW_ONLY
-    C: float = 1.0
-    epochs: int = 1000
-    step_size: float | None = None
-    average: bool = True
+    C: float = positive(1.0)
+    epochs: int = whole(1000)
+    step_size: float | None = positive(None, also=None)
+    average: bool = flag(True)
     random_state: Seed = None
 
     def _fit(self, data: TrainingSet) -> None:
@@ -68,10 +68,3 @@ class SGDSVM(ExpansionClassifier):
                 "a larger step shrinks w past zero. Try step_size=None."
             )
         return ((rng.permutation(n), etas) for etas in islice(steps, self.epochs))
-
-    def _check_parameters(self) -> None:
-        check_positive("C", self.C)
-        check_whole("epochs", self.epochs)
-        check_flag("average", self.average)
-        if self.step_size is not None:
-            check_positive("step_size", self.step_size)

@@ -8,7 +8,7 @@ import numpy as np
 
 from kernelcourse.arrays import EPSILON, Matrix, deviation
 from kernelcourse.estimators.base import Estimator, Transformer
-from kernelcourse.estimators.nested_parameters import fresh_copy
+from kernelcourse.estimators.scikit_learn import fresh_copy
 from kernelcourse.estimators.training import TrainingSet
 
 ROUNDING = 8 * EPSILON  # relative to the size of a column's values
@@ -79,16 +79,8 @@ class Standardized(Estimator):
         return self._call("score", X, y)
 
     # Properties, so that hasattr tells the truth about what the inner model can do.
-
-    @property
-    def decision_function(self) -> Any:
-        """The model's method of this name, if it has one."""
-        return self._passed_on("decision_function")
-
-    @property
-    def predict_proba(self) -> Any:
-        """The model's method of this name, if it has one."""
-        return self._passed_on("predict_proba")
+    decision_function = property(lambda self: self._passed_on("decision_function"))
+    predict_proba = property(lambda self: self._passed_on("predict_proba"))
 
     @property
     def _kind(self) -> str | None:

@@ -30,7 +30,7 @@ from kernelcourse.solvers import hulls, smo
 from kernelcourse.solvers.rows import Rows
 from kernelcourse.solvers.warm_starts import cold_start, warm_start
 from kernelcourse.validation.errors import NotSeparableError, warn
-from kernelcourse.validation.parameters import check_positive, check_whole
+from kernelcourse.validation.parameters import check_declared, positive, whole
 
 Bounds: TypeAlias = tuple[float, float]
 
@@ -73,11 +73,11 @@ class SVM(ExpansionClassifier):
 
     kernel: Kernel | None = None
     _: KW_ONLY
-    C: float = 1.0
+    C: float = positive(1.0, also=math.inf)
     class_weight: ClassWeight = None
-    tol: float = 1e-3
-    max_steps: int = 1_000_000
-    cache_mb: float = CACHE_MB
+    tol: float = positive(1e-3)
+    max_steps: int = whole(1_000_000)
+    cache_mb: float = positive(CACHE_MB)
 
     def _fit(self, data: TrainingSet) -> None:
         if math.isinf(self.C):
@@ -89,7 +89,7 @@ class SVM(ExpansionClassifier):
         self._f = centred.expansion(dual.beta, dual.intercept)
         margins, squared_norm = data.measure(self._f, K_beta=y - dual.gradient)
         self._certify(margins, squared_norm, C)
-        self._diagnose(data, self._faults_of_dual(K, dual, squared_norm))
+        self._diagnose(data, *self._faults(K, dual, squared_norm))
 
     def _solve_dual(self, K: Rows, y: Signs, C: Vector, start: Vector | None) -> smo.Solution:
         lower, upper = np.minimum(0, y * C), np.maximum(0, y * C)
@@ -102,7 +102,7 @@ class SVM(ExpansionClassifier):
         self._f = data.function(coefficients, b)
         margins, squared_norm = data.measure(self._f)
         self._certify(margins, squared_norm, np.zeros(len(margins)))  # no slack is left to pay for
-        self._diagnose(data, self._faults_of_hard_margin(margins))
+        self._diagnose(data, *self._hard_margin_faults(margins))
 
     def _certify(self, margins: Vector, squared_norm: float, C: Vector) -> None:
         self.support_, self.slack_ = np.flatnonzero(self.alpha_), np.maximum(0, 1 - margins)
@@ -114,7 +114,7 @@ class SVM(ExpansionClassifier):
         return InPairs(self, X, y, self.classes_)
 
     def _path_parameter(self, n: int) -> str | None:
-        self._check_parameters()
+        check_declared(self)
         fits = 2 * 8 * n * n <= self.cache_mb * 2**20  # the whole matrix, and a fold's part of it
         return "C" if type(self) is SVM and fits and math.isfinite(self.C) else None
 
@@ -122,15 +122,9 @@ class SVM(ExpansionClassifier):
         path = RegularizationPath(**self.get_params(deep=False), Cs=list(values)).fit(X, y)
         return list(path.predict(Z).reshape(len(path.Cs), len(Z)))
 
-    # Checks and diagnostics
+    # Diagnostics
 
-    def _check_parameters(self) -> None:
-        check_positive("C", self.C, or_infinite=True)
-        check_positive("tol", self.tol)
-        check_positive("cache_mb", self.cache_mb)
-        check_whole("max_steps", self.max_steps)
-
-    def _diagnose(self, data: TrainingSet, faults: Iterator[str]) -> None:
+    def _diagnose(self, data: TrainingSet, *faults: str) -> None:
         for fault in faults:
             warn(fault)
         if data.is_too_far_out(self._f, self.tol):
@@ -139,7 +133,7 @@ class SVM(ExpansionClassifier):
                 "Standardise the features."
             )
 
-    def _faults_of_dual(self, K: Rows, dual: smo.Solution, squared_norm: float) -> Iterator[str]:
+    def _faults(self, K: Rows, dual: smo.Solution, squared_norm: float) -> Iterator[str]:
         if dual.violation > self.tol:
             cause = "max_steps" if dual.steps >= self.max_steps else "the limits of rounding"
             yield (
@@ -147,14 +141,14 @@ class SVM(ExpansionClassifier):
                 f"{dual.violation:.2g}, more than tol={self.tol:g}. "
                 "Standardise the features, lower C, or raise tol or max_steps."
             )
-        is_negative = squared_norm < 0 and squared_norm < -self.tol * np.abs(dual.beta).sum()
+        is_negative = squared_norm < -self.tol * np.abs(dual.beta).sum()
         if is_negative or is_indefinite(self._fitted_kernel, K, dual.beta.nonzero()[0]):
             yield (
                 f"{self._fitted_kernel!r} gives ‖w‖² < 0 for some w, so margin_ and duality_gap_ "
                 "mean nothing and a better solution may exist. Use a kernel that passes check_psd."
             )
 
-    def _faults_of_hard_margin(self, margins: Vector) -> Iterator[str]:
+    def _hard_margin_faults(self, margins: Vector) -> Iterator[str]:
         violation = max(1 - margins.min(), margins[self.support_].max() - 1)
         if violation > max(self.tol, 0.1):
             raise self._not_separable()
@@ -189,7 +183,7 @@ class RegularizationPath(SVM):
                 dual = self._solve_dual(K, y, C, cold_start(K, y, C))
             elif (np.abs(dual.beta) == last).any():  # otherwise higher caps change nothing
                 dual = self._solve_dual(K, y, C, warm_start(dual.beta, last, C))
-            if any(self._faults_of_dual(K, dual, float(dual.beta @ (y - dual.gradient)))):
+            if any(self._faults(K, dual, float(dual.beta @ (y - dual.gradient)))):
                 break
             duals, last = [*duals, dual], C
         del self.Cs[len(duals) :]

@@ -10,6 +10,7 @@ from kernelcourse.estimators.online import survival_times
 from kernelcourse.estimators.training import TrainingSet
 from kernelcourse.kernels.base import Kernel
 from kernelcourse.models.kernel_perceptron import KernelRun
+from kernelcourse.validation.parameters import flag, whole
 
 ROUNDING = 1e-14  # a sum this small, beside the total size of its terms, counts as 0
 
@@ -37,9 +38,9 @@ class VotedPerceptron(KernelRun):
 
     kernel: Kernel | None = None
     _: KW_ONLY
-    epochs: int = 100
-    fit_intercept: bool = True
-    shuffle: bool = False
+    epochs: int = whole(100)
+    fit_intercept: bool = flag(True)
+    shuffle: bool = flag(False)
     random_state: Seed = None
 
     def _learn(self, data: TrainingSet, orders: Iterable[Indices]) -> None:

@@ -53,13 +53,13 @@ def _value_and_gradient(likelihood: Likelihood, theta: Vector) -> tuple[float, V
     return value, np.array([np.vdot(W, dK) for dK in derivatives])
 
 
+def _inverse(L: Matrix) -> Matrix:
+    L_inverse = solve_lower(L, np.eye(len(L)))
+    return L_inverse.T @ L_inverse
+
+
 def _fisher_diagonal(likelihood: Likelihood, theta: Vector) -> Vector:
     """The expected curvature along each θⱼ."""
     _, L, _, derivatives = likelihood(theta)
     inverse = _inverse(L)
     return np.array([np.vdot(A := inverse @ dK, A.T) / 2 for dK in derivatives])
-
-
-def _inverse(L: Matrix) -> Matrix:
-    L_inverse = solve_lower(L, np.eye(len(L)))
-    return L_inverse.T @ L_inverse

@@ -1,6 +1,7 @@
 """Newton's method for ½‖w‖² + C Σ log(1 + exp(−yᵢ fᵢ)), where fᵢ = w·φ(xᵢ) + b."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
@@ -41,33 +42,27 @@ def newton_move(K: Matrix, beta: Vector, slope: Vector, curvature: Vector) -> Mo
 
 def solve(space: FeatureSpace, y: Signs, C: float, tol: float) -> tuple[Vector, float, bool]:
     """w or β, then b, then whether the scores settled to within `tol`."""
+
+    def with_kernel(K: Matrix) -> tuple[Vector, float, bool]:
+        return _descend(K, lambda beta: K @ beta, partial(newton_move, K), y, C, tol)
+
     if (X := space.features) is None:
-        return _solve_with_kernel(space.gram, y, C, tol)
-    # b has no penalty, so a shift changes nothing but the rounding.
-    X = X - (centre := X.mean(axis=0))
+        return with_kernel(space.gram)
+    X = X - (centre := X.mean(axis=0))  # b has no penalty, so this changes only the rounding
     if X.shape[1] < len(X):
-        w, b, has_settled = _solve_with_features(X, y, C, tol)
+        lifted = np.column_stack([X, np.ones(len(X))])
+        w, b, has_settled = _descend(X, lambda w: w, partial(_primal_move, lifted), y, C, tol)
     else:
-        beta, b, has_settled = _solve_with_kernel(X @ X.T, y, C, tol)
+        beta, b, has_settled = with_kernel(X @ X.T)
         w = beta @ X
     return w, b - w @ centre, has_settled
 
 
-def _solve_with_kernel(K: Matrix, y: Signs, C: float, tol: float) -> tuple[Vector, float, bool]:
-    return _descend(K, lambda beta: K @ beta, lambda *at: newton_move(K, *at), y, C, tol)
-
-
-def _solve_with_features(X: Matrix, y: Signs, C: float, tol: float) -> tuple[Vector, float, bool]:
-    """The same for w itself, at a cost that grows with d³ and not n³."""
-    lifted = np.column_stack([X, np.ones(len(X))])
-    penalty = np.diag(np.append(np.ones(X.shape[1]), 0))
-
-    def direction(w: Vector, slope: Vector, curvature: Vector) -> Move:
-        hessian = penalty + lifted.T @ (curvature[:, None] * lifted)
-        move = np.linalg.solve(hessian, -(np.append(w, 0) + slope @ lifted))
-        return move[:-1].astype(float), float(move[-1])
-
-    return _descend(X, lambda w: w, direction, y, C, tol)
+def _primal_move(X: Matrix, w: Vector, slope: Vector, curvature: Vector) -> Move:
+    """Newton's move for w itself, at a cost of d³ and not n³. X's last column is b's constant."""
+    hessian = np.diag(np.append(np.ones(len(w)), 0)) + X.T @ (curvature[:, None] * X)
+    move = np.linalg.solve(hessian, -(np.append(w, 0) + slope @ X))
+    return move[:-1].astype(float), float(move[-1])
 
 
 def _descend(

@@ -2,37 +2,11 @@
 
 from collections import OrderedDict
 from collections.abc import Callable
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 import numpy as np
 
 from kernelcourse.arrays import EPSILON, Indices, Matrix, Vector, blocks
-
-
-class Rows(Protocol):
-    """A symmetric matrix K. Callers never write to what they are given."""
-
-    diagonal: Vector
-
-    def row(self, i: int) -> Vector: ...
-
-    def square(self, indices: Indices) -> Matrix:
-        """The rows and columns with these indices."""
-
-    def combine(self, indices: Indices, weights: Vector) -> Vector:
-        """The weighted sum of these rows."""
-
-
-class FeatureSpace(Protocol):
-    """The points φ(xᵢ). A solver finds w if it has their `features`, and β if it has only K."""
-
-    @property
-    def features(self) -> Matrix | None: ...
-
-    @property
-    def gram(self) -> Matrix: ...
-
-    def gram_rows(self) -> Rows: ...
 
 
 def rounding_error(diagonal: Vector, beta: Vector) -> float:
@@ -45,6 +19,8 @@ def rounding_error(diagonal: Vector, beta: Vector) -> float:
 
 
 class WholeMatrix:
+    """A symmetric matrix K. Callers never write to what they are given."""
+
     def __init__(self, K: Matrix) -> None:
         self.K = K
         self.diagonal = K.diagonal().copy()
@@ -53,16 +29,18 @@ class WholeMatrix:
         return self.K[i]
 
     def square(self, indices: Indices) -> Matrix:
+        """The rows and columns with these indices."""
         return self.K[indices[:, None], indices]
 
     def combine(self, indices: Indices, weights: Vector) -> Vector:
+        """The weighted sum of these rows."""
         if 8 * len(indices) < len(self.K):
             return weights @ self.K.take(indices, axis=0)
         return np.bincount(indices, weights, len(self.K)) @ self.K  # cheaper than copying rows
 
 
 class RowCache:
-    """Computes rows on demand, and forgets the least recently used beyond `max_bytes`."""
+    """The same, computed on demand. Beyond `max_bytes` it forgets the least recently used row."""
 
     def __init__(
         self, compute: Callable[[Indices], Matrix], diagonal: Vector, max_bytes: float
@@ -93,3 +71,18 @@ class RowCache:
         for part in blocks(len(indices), len(total)):
             total += weights[part] @ self.compute(indices[part])
         return total
+
+
+Rows: TypeAlias = WholeMatrix | RowCache
+
+
+class FeatureSpace(Protocol):
+    """The points φ(xᵢ). A solver finds w if it has their `features`, and β if it has only K."""
+
+    @property
+    def features(self) -> Matrix | None: ...
+
+    @property
+    def gram(self) -> Matrix: ...
+
+    def gram_rows(self) -> Rows: ...

@@ -159,9 +159,17 @@ def check_same_width(X: Points, Z: Points, other: str) -> None:
         raise ValueError(f"X has {ours}, but {other} has {theirs}. Give both the same columns.")
 
 
-def is_symmetric(K: Matrix) -> bool:
-    """Symmetric up to the rounding that single precision would leave."""
-    return bool(np.abs(K - K.T).max() <= 1e-6 * np.abs(K).max())
+def check_gram(K: Matrix, name: str) -> Matrix:
+    """K, if it is square, and symmetric up to the rounding that single precision would leave."""
+    if K.shape[0] != K.shape[1]:
+        raise ValueError(f"{name} has shape {K.shape}. Pass the square Gram matrix k(X), not X.")
+    if (gaps := np.abs(K - K.T)).max() > 1e-6 * max(K.max(), -K.min()):
+        i, j = np.unravel_index(gaps.argmax(), K.shape)
+        raise ValueError(
+            f"{name} is not symmetric: K[{i}, {j}] is {K[i, j]:g} and K[{j}, {i}] is {K[j, i]:g}. "
+            "A Gram matrix is k(X), and a kernel must have k(x, z) = k(z, x)."
+        )
+    return K
 
 
 def _check_dense(values: Any, name: str) -> None:

@@ -1,13 +1,13 @@
-"""The package's exceptions and warnings."""
+"""The package's exceptions and warnings, and overflow as an error that says what to do."""
 
 import functools
 import sys
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
+
+from kernelcourse.arrays import Matrix
 
 
 class NotSeparableError(ValueError):
@@ -34,17 +34,6 @@ def warn(message: str) -> None:
     warnings.warn(message, ConvergenceWarning, stacklevel=level)
 
 
-@contextmanager
-def singular_as_error(matrix: str, cure: str) -> Iterator[None]:
-    try:
-        yield
-    except np.linalg.LinAlgError:
-        raise ValueError(
-            f"{matrix} is singular. {cure}, or standardise the features, "
-            "and use a kernel that passes check_psd."
-        ) from None
-
-
 def refuse_old_names(subclass: type, **renamed: str) -> None:
     """A method under its old name would never be called, and nothing would say so."""
     for old, new in renamed.items():
@@ -62,3 +51,21 @@ def not_fitted_error(message: str) -> NotFittedError:
 @functools.cache
 def _joined_with(other: type) -> type[NotFittedError]:
     return type("NotFittedError", (NotFittedError, other), {"__module__": __name__})
+
+
+def finite(values: Matrix) -> Matrix:
+    """A result of LAPACK or of threaded BLAS, which overflow without telling NumPy."""
+    if not np.isfinite(values).all():
+        _refuse_overflow()
+    return values
+
+
+def overflow_as_error() -> np.errstate:
+    """Stop where arithmetic would otherwise go on with infinities and end in NaN."""
+    return np.errstate(over="call", call=_refuse_overflow)
+
+
+def _refuse_overflow(*_details: Any) -> None:
+    raise ValueError(
+        "The arithmetic met an overflow. Standardise the data, or choose milder settings."
+    )

@@ -1,7 +1,10 @@
-"""Check a single parameter, such as C or a seed, or say what is wrong with it."""
+"""Check a parameter, or declare a field together with its check: `C: float = positive(1.0)`."""
 
 import math
 import numbers
+from collections.abc import Callable
+from dataclasses import MISSING, field
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -14,9 +17,11 @@ def check_real(name: str, value: Any) -> None:
         raise ValueError(f"{name} must be a finite number, not {value!r}.")
 
 
-def check_positive(name: str, value: Any, *, or_infinite: bool = False) -> None:
-    if not (or_infinite and _is_real(value) and value == math.inf):
-        check_real(name, value)
+def check_positive(name: str, value: Any, *, also: Any = ...) -> None:
+    """`also` is one more value to allow, such as None or infinity."""
+    if value is also or (_is_real(value) and value == also):
+        return
+    check_real(name, value)
     if value <= 0:
         raise ValueError(f"{name} must be greater than 0, not {value}.")
 
@@ -47,3 +52,31 @@ def as_generator(random_state: Seed) -> "np.random.Generator":
 
 def _is_real(value: Any) -> bool:
     return isinstance(value, numbers.Real) and not isinstance(value, bool)
+
+
+def _declare(
+    check: Callable[..., None], tuned: bool, default: Any = MISSING, **options: Any
+) -> Any:
+    return field(default=default, metadata={"check": partial(check, **options), "tuned": tuned})
+
+
+tunable = partial(_declare, check_positive, True)  # a model may optimise it
+positive = partial(_declare, check_positive, False)
+not_negative = partial(_declare, check_not_negative, False)
+real = partial(_declare, check_real, False)
+whole = partial(_declare, check_whole, False)
+flag = partial(_declare, check_flag, False)
+
+
+@cache
+def declarations(kind: Any) -> dict[str, Any]:
+    """By name. A subclass that only changes a field's default keeps its declaration."""
+    every = (
+        f for c in kind.__mro__[::-1] for f in vars(c).get("__dataclass_fields__", {}).values()
+    )
+    return {f.name: f.metadata for f in every if "check" in f.metadata}
+
+
+def check_declared(owner: Any) -> None:
+    for name, declaration in declarations(owner.__class__).items():
+        declaration["check"](name, getattr(owner, name))

@@ -136,7 +136,7 @@ BAD_CALLS = {
     "not both": lambda: kc.GaussianProcess().fit(X, y).predict(X, return_std=True, return_cov=True),
     "n_samples must be an integer": lambda: kc.GaussianProcess().sample(X, n_samples=0),
     # Theory and data
-    "a Gram matrix is square": lambda: kc.check_psd(X),
+    r"\(4, 2\). Pass the square Gram matrix": lambda: kc.check_psd(X),
     r"K\[0, 1\] is 2 and K\[1, 0\] is 3": lambda: kc.check_psd([[1, 2], [3, 1]]),
     "an overflow": lambda: kc.check_psd([[1e308, 1.7e308], [1.7e308, 1e308]]),
     "arithmetic met an": lambda: kc.separability([[1e308], [1.7e308]], [0, 1]),

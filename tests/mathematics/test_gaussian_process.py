@@ -15,7 +15,7 @@ from sklearn.gaussian_process import kernels as theirs
 from strategies import generators, powers_of_ten, regression_problems, simple_kernels
 
 import kernelcourse as kc
-from kernelcourse.estimators.nested_parameters import changed_fields, parameters_of
+from kernelcourse.estimators.scikit_learn import changed_fields, parameters_of
 
 X = np.random.default_rng(0).uniform(0, 10, (30, 1))
 y = np.sin(X[:, 0]) + 0.2 * np.random.default_rng(1).normal(size=30)

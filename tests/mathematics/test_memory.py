@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import kernelcourse as kc
-from kernelcourse.selection import search
+from kernelcourse.selection import cross_validation
 from kernelcourse.solvers import smo
 from kernelcourse.validation.memory import LIMIT_VARIABLE
 
@@ -191,6 +191,6 @@ def test_a_search_warns_as_plain_fits_do(model, words, monkeypatch):
         return scores.tolist(), sorted(str(warning.message) for warning in caught)
 
     fast = run()
-    assert len(search._paths([model, model], len(y))) == 1
+    assert len(cross_validation._paths([model, model], len(y))) == 1
     monkeypatch.setattr(kc.SVM, "_path_parameter", lambda model, n: None)
     assert fast == run() and words in fast[1][0]
