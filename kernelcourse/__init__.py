@@ -4,7 +4,8 @@ from kernelcourse import datasets, metrics
 from kernelcourse.exercises.student import check, given
 from kernelcourse.kernels.custom import FunctionKernel, Precomputed
 from kernelcourse.kernels.graphs import Graph, RandomWalk, WeisfeilerLehman
-from kernelcourse.kernels.strings import Spectrum, Subsequence, WeightedDegree
+from kernelcourse.kernels.strings import Spectrum, WeightedDegree
+from kernelcourse.kernels.subsequences import Subsequence
 from kernelcourse.kernels.vectors import Gaussian, Linear, Matern, Periodic, Polynomial, Sigmoid
 from kernelcourse.models.gp import GaussianProcess
 from kernelcourse.models.kernel_perceptron import KernelPerceptron

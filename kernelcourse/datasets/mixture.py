@@ -8,7 +8,7 @@ import numpy as np
 
 from kernelcourse.arrays import Indices, Matrix, Seed, Vector
 from kernelcourse.datasets.generators import balanced_labels
-from kernelcourse.validation.data import as_matrix, as_targets, check_same_width
+from kernelcourse.validation.data import as_matrix, as_targets, shaped_like
 from kernelcourse.validation.errors import overflow_as_error
 from kernelcourse.validation.parameters import as_generator
 
@@ -35,8 +35,7 @@ class Mixture:
     @overflow_as_error()
     def log_odds(self, X: Any) -> Vector:
         """log P(y = +1 | x) − log P(y = −1 | x). Its sign is the Bayes classifier."""
-        X = as_matrix(X)
-        check_same_width(X, self.positive_centres, "the mixture")
+        X = shaped_like(as_matrix(X), self.positive_centres, "the mixture")
         return _log_density(X, self.positive_centres) - _log_density(X, self.negative_centres)
 
     def error(self, f: Callable[[Matrix], Any]) -> float:
@@ -72,8 +71,7 @@ def make_mixture(*, random_state: Seed = None) -> Mixture:
 
 
 def _log_density(X: Matrix, centres: Matrix) -> Vector:
-    exponents = -((X[:, :1] - centres[:, 0]) ** 2 + (X[:, 1:] - centres[:, 1]) ** 2) / (
-        2 * VARIANCE
-    )
+    squared_distances = (X[:, :1] - centres[:, 0]) ** 2 + (X[:, 1:] - centres[:, 1]) ** 2
+    exponents = -squared_distances / (2 * VARIANCE)
     top = exponents.max(axis=1)  # factored out, so that far points do not give log 0
     return top + np.log(np.exp(exponents - top[:, None]).mean(axis=1) / (2 * np.pi * VARIANCE))

@@ -18,8 +18,8 @@ from kernelcourse.kernels.base import Kernel, as_kernel
 from kernelcourse.kernels.vectors import Linear
 from kernelcourse.validation.data import as_targets, shaped_like
 from kernelcourse.validation.errors import (
+    NotFittedError,
     finite,
-    not_fitted_error,
     overflow_as_error,
     refuse_old_names,
 )
@@ -81,7 +81,9 @@ class Estimator:
     def _new_points(self, X: Any) -> Points:
         """Check points against those that the model was fitted to."""
         if not self.__sklearn_is_fitted__():
-            raise not_fitted_error(f"This {type(self).__name__} is not fitted. Call fit(X, y).")
+            raise NotFittedError.create(
+                f"This {type(self).__name__} is not fitted. Call fit(X, y)."
+            )
         points = self._fitted_kernel.as_points(X)
         names, expected = _column_names(X), list(getattr(self, "feature_names_in_", []))
         if points.ndim == self._no_points.ndim == 2 and points.shape[1] != self.n_features_in_:

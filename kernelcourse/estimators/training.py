@@ -76,9 +76,9 @@ class TrainingSet:
 
     def is_indefinite(self, *, has_intercept: bool) -> bool:
         """Whether ‖w‖² = βᵀKβ can plainly be negative."""
-        return not self.kernel.is_semidefinite and is_indefinite(
-            self.kernel, WholeMatrix(self.gram), has_intercept=has_intercept
-        )
+        if self.kernel.is_semidefinite:  # then K may never have been made
+            return False
+        return is_indefinite(self.kernel, WholeMatrix(self.gram), has_intercept=has_intercept)
 
     def is_too_far_out(self, f: Function, tol: float) -> bool:
         """Whether w·x and b are so large that rounding shows in their sum."""

@@ -1,4 +1,4 @@
-"""Kernels on strings."""
+"""Kernels on strings that count their substrings."""
 
 import math
 from collections import Counter
@@ -6,12 +6,11 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any
 
-from kernelcourse.arrays import Points, Vector
+from kernelcourse.arrays import Points
 from kernelcourse.kernels.bags import Bag, BagKernel
-from kernelcourse.kernels.base import Basis, Kernel
-from kernelcourse.kernels.subsequences import subsequence_basis, subsequence_diagonal
+from kernelcourse.kernels.base import Kernel
 from kernelcourse.validation.data import as_items
-from kernelcourse.validation.parameters import positive, whole
+from kernelcourse.validation.parameters import whole
 
 
 def spectrum_features(x: str, length: int) -> Bag:
@@ -63,28 +62,3 @@ class WeightedDegree(StringKernel, BagKernel):
 
     def feature_map(self) -> Callable[[str], Bag]:
         return lambda x: weighted_degree_features(x, self.degree)
-
-
-@dataclass(frozen=True)
-class Subsequence(StringKernel):
-    """A weighted count of the pairs of equal subsequences, which may have gaps.
-
-    Args:
-        length: The number of letters in a subsequence. A shorter string has no features.
-        decay: A number in (0, 1]. An occurrence that spans m letters, gaps included, has the
-            weight decayᵐ.
-    """
-
-    length: int = whole(2)
-    decay: float = positive(0.5)
-    is_semidefinite = True
-
-    def check_fields(self) -> None:
-        if self.decay > 1:
-            raise ValueError(f"decay must be at most 1, not {self.decay}: gaps would be rewarded.")
-
-    def basis(self, Z: Points) -> Basis:
-        return subsequence_basis(Z, self.length, self.decay)
-
-    def diagonal(self, X: Points) -> Vector:
-        return subsequence_diagonal(X, self.length, self.decay)

@@ -1,5 +1,6 @@
 """The subsequence kernel: by recursion on a pair or, if there are few, from its features."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,8 @@ from numpy.typing import NDArray
 
 from kernelcourse.arrays import Indices, Matrix, Points, Vector, blocks
 from kernelcourse.kernels.base import Basis
+from kernelcourse.kernels.strings import StringKernel
+from kernelcourse.validation.parameters import positive, whole
 
 MOST_FEATURES = 5000  # up to here, listing the features beats the recursion
 PADDING = -1  # the code of no letter
@@ -31,40 +34,66 @@ def decayed_sums(E: Matrix, decay: float, axis: int) -> Matrix:
     return S.swapaxes(0, axis)
 
 
-def subsequence_basis(Z: Points, length: int, decay: float) -> Basis:
-    if length > max(map(len, Z), default=0):
-        return lambda X: np.zeros((len(X), len(Z)))
-    alphabet, codes = _code_book(Z)
-    if len(alphabet) ** length <= MOST_FEATURES:
-        of_z = _features(codes, len(alphabet), length, decay)
-        return lambda X: _features(_encode(X, alphabet), len(alphabet), length, decay) @ of_z.T
+@dataclass(frozen=True)
+class Subsequence(StringKernel):
+    """A weighted count of the pairs of equal subsequences, which may have gaps.
 
-    def row(x: str) -> Matrix:
-        # A third axis carries many of the strings z through the recursion at once.
-        letters = np.array([alphabet.get(letter, PADDING - 1) for letter in x])[:, None, None]
-        parts = blocks(len(Z), len(x) * codes.shape[1])
-        return np.concatenate(
-            [subsequence_kernel(letters == codes[p].T, length, decay) for p in parts]
-        )
+    Args:
+        length: The number of letters in a subsequence. A shorter string has no features.
+        decay: A number in (0, 1]. An occurrence that spans m letters, gaps included, has the
+            weight decayᵐ.
+    """
 
-    return lambda X: np.array([row(x) for x in X])
+    length: int = whole(2)
+    decay: float = positive(0.5)
+    is_semidefinite = True
+
+    def check_fields(self) -> None:
+        if self.decay > 1:
+            raise ValueError(f"decay must be at most 1, not {self.decay}: gaps would be rewarded.")
+
+    def basis(self, Z: Points) -> Basis:
+        if self.length > max(map(len, Z), default=0):
+            return lambda X: np.zeros((len(X), len(Z)))
+        codes = _encode(Z, alphabet := _alphabet(Z))
+        if len(alphabet) ** self.length <= MOST_FEATURES:
+            of_z = self._features(codes, len(alphabet))
+            return lambda X: self._features(_encode(X, alphabet), len(alphabet)) @ of_z.T
+
+        def row(x: str) -> Matrix:
+            # A third axis carries many of the strings z through the recursion at once.
+            letters = np.array([alphabet.get(letter, PADDING - 1) for letter in x])[:, None, None]
+            matches = (letters == codes[p].T for p in blocks(len(Z), len(x) * codes.shape[1]))
+            return np.concatenate([subsequence_kernel(m, self.length, self.decay) for m in matches])
+
+        return lambda X: np.array([row(x) for x in X])
+
+    def diagonal(self, X: Points) -> Vector:
+        if self.length > max(map(len, X), default=0):
+            return np.zeros(len(X))
+        codes = _encode(X, alphabet := _alphabet(X))
+        if (size := len(alphabet) ** self.length) <= MOST_FEATURES:
+            features = (self._features(codes[p], len(alphabet)) for p in blocks(len(X), size))
+            return np.concatenate([(phi**2).sum(axis=1) for phi in features])
+        matches = (x[:, None] == x for x in (row[row != PADDING] for row in codes))
+        return np.array([subsequence_kernel(m, self.length, self.decay) for m in matches])
+
+    def _features(self, codes: Indices, n_letters: int) -> Matrix:
+        """φ(x) for each row, reading all the strings one position at a time."""
+        n, length, decay = len(codes), self.length, self.decay
+        # phi[m][row, u]: the occurrences so far of the m letters u, spanning up to here.
+        phi = [np.ones((n, 1))] + [np.zeros((n, n_letters**m)) for m in range(1, length + 1)]
+        for letters in codes.T:
+            rows = np.flatnonzero(letters != PADDING)
+            for m in range(length, 0, -1):
+                if m < length:  # a finished subsequence spans no further
+                    phi[m] *= decay
+                phi[m].reshape(n, n_letters, -1)[rows, letters[rows]] += decay * phi[m - 1][rows]
+        return phi[length]
 
 
-def subsequence_diagonal(X: Points, length: int, decay: float) -> Vector:
-    if length > max(map(len, X), default=0):
-        return np.zeros(len(X))
-    alphabet, codes = _code_book(X)
-    if len(alphabet) ** length <= MOST_FEATURES:
-        parts = blocks(len(X), len(alphabet) ** length)
-        features = (_features(codes[p], len(alphabet), length, decay) for p in parts)
-        return np.concatenate([(phi**2).sum(axis=1) for phi in features])
-    unpadded = (row[row != PADDING] for row in codes)
-    return np.array([subsequence_kernel(x[:, None] == x, length, decay) for x in unpadded])
-
-
-def _code_book(X: Points) -> tuple[dict[str, int], Indices]:
-    alphabet = {letter: code for code, letter in enumerate(sorted(set("".join(X))))}
-    return alphabet, _encode(X, alphabet)
+def _alphabet(X: Points) -> dict[str, int]:
+    return {letter: code for code, letter in enumerate(sorted(set("".join(X))))}
 
 
 def _encode(X: Points, alphabet: dict[str, int]) -> Indices:
@@ -73,19 +102,3 @@ def _encode(X: Points, alphabet: dict[str, int]) -> Indices:
     for row, x in zip(codes, X, strict=True):
         row[: len(x)] = [alphabet.get(letter, PADDING) for letter in x]
     return codes
-
-
-def _features(codes: Indices, n_letters: int, length: int, decay: float) -> Matrix:
-    """φ(x) for each row, reading all the strings one position at a time."""
-    n = len(codes)
-    # weights[m][row, u]: the occurrences so far of the m letters u, spanning up to here.
-    weights = [np.ones((n, 1))] + [np.zeros((n, n_letters**m)) for m in range(1, length + 1)]
-    for letters in codes.T:
-        rows = np.flatnonzero(letters != PADDING)
-        for m in range(length, 0, -1):
-            if m < length:  # a finished subsequence spans no further
-                weights[m] *= decay
-            weights[m].reshape(n, n_letters, -1)[rows, letters[rows]] += (
-                decay * weights[m - 1][rows]
-            )
-    return weights[length]

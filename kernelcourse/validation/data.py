@@ -147,16 +147,12 @@ def shaped_like(X: Points, Z: Points, other: str) -> Points:
     """X, ready to compare with Z. If Z's items vary in length, so may the rows of a table X."""
     if X.ndim == 2 and Z.ndim == 1:
         return as_objects(X)
-    check_same_width(X, Z, other)
-    return X
-
-
-def check_same_width(X: Points, Z: Points, other: str) -> None:
     if X.shape[1:] != Z.shape[1:]:
         ours, theirs = (
             quantity(A.shape[1], "feature") if A.ndim == 2 else "no columns" for A in (X, Z)
         )
         raise ValueError(f"X has {ours}, but {other} has {theirs}. Give both the same columns.")
+    return X
 
 
 def check_gram(K: Matrix, name: str) -> Matrix:

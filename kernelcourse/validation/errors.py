@@ -21,9 +21,14 @@ class ConvergenceWarning(UserWarning):
 class NotFittedError(ValueError, AttributeError):
     """A model was used before `fit`."""
 
+    @staticmethod
+    def create(message: str) -> "NotFittedError":
+        """One that is also scikit-learn's, if scikit-learn is loaded."""
+        theirs = sys.modules.get("sklearn.exceptions")
+        return (_joined_with(theirs.NotFittedError) if theirs else NotFittedError)(message)
+
     def __reduce__(self) -> tuple[Any, ...]:
-        # The subclass made below has no importable name, so pickle rebuilds it.
-        return not_fitted_error, self.args
+        return NotFittedError.create, self.args  # the joined class has no importable name
 
 
 def warn(message: str) -> None:
@@ -39,13 +44,6 @@ def refuse_old_names(subclass: type, **renamed: str) -> None:
     for old, new in renamed.items():
         if hasattr(subclass, old):
             raise TypeError(f"{subclass.__name__} defines {old}, which {new} has replaced.")
-
-
-def not_fitted_error(message: str) -> NotFittedError:
-    """Make a NotFittedError that is also scikit-learn's, if scikit-learn is loaded."""
-    theirs = sys.modules.get("sklearn.exceptions")
-    kind = _joined_with(theirs.NotFittedError) if theirs else NotFittedError
-    return kind(message)
 
 
 @functools.cache

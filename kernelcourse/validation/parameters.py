@@ -3,7 +3,7 @@
 import math
 import numbers
 from collections.abc import Callable
-from dataclasses import MISSING, field
+from dataclasses import MISSING, field, fields, is_dataclass
 from functools import cache, partial
 from typing import Any
 
@@ -54,10 +54,8 @@ def _is_real(value: Any) -> bool:
     return isinstance(value, numbers.Real) and not isinstance(value, bool)
 
 
-def _declare(
-    check: Callable[..., None], tuned: bool, default: Any = MISSING, **options: Any
-) -> Any:
-    return field(default=default, metadata={"check": partial(check, **options), "tuned": tuned})
+def _declare(check: Callable[..., None], tuned: bool, default: Any = MISSING, **rule: Any) -> Any:
+    return field(default=default, metadata={"check": partial(check, **rule), "tuned": tuned})
 
 
 tunable = partial(_declare, check_positive, True)  # a model may optimise it
@@ -71,9 +69,7 @@ flag = partial(_declare, check_flag, False)
 @cache
 def declarations(kind: Any) -> dict[str, Any]:
     """By name. A subclass that only changes a field's default keeps its declaration."""
-    every = (
-        f for c in kind.__mro__[::-1] for f in vars(c).get("__dataclass_fields__", {}).values()
-    )
+    every = (f for c in kind.__mro__[::-1] if is_dataclass(c) for f in fields(c))
     return {f.name: f.metadata for f in every if "check" in f.metadata}
 
 
