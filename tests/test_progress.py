@@ -1,74 +1,95 @@
 """Progress shows in a terminal and in a notebook, and leaves nothing behind in either."""
 
-import io
+import re
 import subprocess
 import sys
+from ast import literal_eval
 
 import nbformat
 import pytest
+from nbclient import NotebookClient
 
-import kernelcourse as kc
-from kernelcourse import progress
 from kernelcourse.publishing.refresh import refresh
 
 # The environment decides whether the search counts as slow, so the notebook's text is the same.
 SEARCH = """\
 import os
 import kernelcourse as kc
-from kernelcourse import progress
+from kernelcourse.estimators import progress
 
-progress.PATIENCE, progress.PAUSE = float(os.environ["PATIENCE"]), 0
+progress.DELAY = float(os.environ["DELAY"])
 shown, publish = [], get_ipython().display_pub.publish
 get_ipython().display_pub.publish = lambda **k: shown.append(k["data"]) or publish(**k)
 X, y = kc.datasets.make_moons(30, noise=0.3, random_state=0)
 print("before", flush=True)
 search = kc.grid_search(kc.SVM(kc.Gaussian()), X, y, {"C": [1, 10]})
 print("after")
-assert progress.PATIENCE or ({"text/plain": "Fits: 10 of 10"} in shown and shown[-1] == {})
+if progress.DELAY > 1 or "TQDM_DISABLE" in os.environ:
+    assert not shown
+else:
+    assert "Fits: 100%" in str(shown) and shown[-1] == {}
 search.scores.shape"""
 
 
-class Terminal(io.StringIO):
-    def isatty(self):
-        return True
+# tqdm reads its variables once, on import, so each search runs in a new process.
+IN_A_TERMINAL = """\
+import io, sys
+import kernelcourse as kc
+from kernelcourse.estimators import progress
 
-
-def written_to(stream, monkeypatch, patience=0):
-    monkeypatch.delenv("KERNELCOURSE_STATIC", raising=False)
-    monkeypatch.setattr(progress, "PATIENCE", patience)
-    monkeypatch.setattr(progress, "PAUSE", 0)
-    monkeypatch.setattr(sys, "stderr", stream)
-    X, y = kc.datasets.make_moons(30, noise=0.3, random_state=0)
-    kc.grid_search(kc.SVM(kc.Gaussian()), X, y, {"C": [1, 10, float("inf")]}, folds=2)
-    return stream.getvalue()
-
-
-def test_a_terminal_counts_every_fit_on_one_line_and_then_wipes_it(monkeypatch):
-    lines = [line for line in written_to(Terminal(), monkeypatch).split("\r") if line]
-    assert lines == [*(f"Fits: {i} of 6" for i in range(1, 7)), " " * len("Fits: 6 of 6")]
-
-
-def test_a_log_file_and_a_quick_search_show_nothing(monkeypatch):
-    assert not written_to(io.StringIO(), monkeypatch)
-    assert not written_to(Terminal(), monkeypatch, patience=float("inf"))
-
-
-def test_the_line_is_wiped_after_an_error(monkeypatch):
-    written_to(terminal := Terminal(), monkeypatch)
-    with pytest.raises(KeyboardInterrupt), progress.progress("Tries") as advance:
-        advance(1)
+progress.DELAY, sys.stderr = {delay}, io.StringIO()
+sys.stderr.isatty = lambda: {is_terminal}
+X, y = kc.datasets.make_moons(30, noise=0.3, random_state=0)
+try:
+    kc.grid_search(kc.SVM(kc.Gaussian()), X, y, {{"C": [1, 10, float("inf")]}}, folds=2)
+    with progress.progress("Tries") as advance:
+        advance()
         raise KeyboardInterrupt
-    assert terminal.getvalue().endswith("\rTries: 1\r\r        \r")
+except KeyboardInterrupt:
+    print(ascii(sys.stderr.getvalue()))
+"""
+
+
+@pytest.fixture(autouse=True)
+def every_step_is_shown(monkeypatch):
+    monkeypatch.delenv("TQDM_DISABLE", raising=False)
+    monkeypatch.setenv("TQDM_MININTERVAL", "0")
+    monkeypatch.setenv("TQDM_MINITERS", "1")
+
+
+def written(*, delay=0, is_terminal=True, first=""):
+    script = first + IN_A_TERMINAL.format(delay=delay, is_terminal=is_terminal)
+    return literal_eval(subprocess.check_output([sys.executable, "-c", script], text=True))
+
+
+def test_a_terminal_counts_every_fit_on_one_line_and_wipes_it_even_after_an_error():
+    fits, tries = written().split("Tries", 1)
+    assert re.findall(r"(\d)/6", fits) == list("0123456") and "1it" in tries
+    for text in (fits, tries):
+        assert "\n" not in text and re.search(r"\r +\r+$", text)
+
+
+def test_a_log_file_a_quick_search_and_a_python_without_tqdm_show_nothing():
+    assert not written(is_terminal=False)
+    assert not written(delay=1e9)
+    assert not written(first="import sys; sys.modules['tqdm'] = None\n")
 
 
 def test_a_slow_search_refreshes_to_the_same_bytes_and_passes_nbval(tmp_path, monkeypatch):
     path = tmp_path / "search.ipynb"
     nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(SEARCH)]), path)
-    monkeypatch.delenv("KERNELCOURSE_STATIC", raising=False)
-    monkeypatch.setenv("PATIENCE", "inf")
+    monkeypatch.setenv("DELAY", "1e9")
     assert refresh(path)
-    monkeypatch.setenv("PATIENCE", "0")
+    monkeypatch.setenv("DELAY", "0")
     assert not refresh(path)
     command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", path.name]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout
+
+
+def test_the_variable_that_the_books_build_sets_leaves_no_output_at_all(monkeypatch):
+    monkeypatch.setenv("DELAY", "0")
+    monkeypatch.setenv("TQDM_DISABLE", "1")
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(SEARCH)])
+    outputs = NotebookClient(notebook).execute().cells[0].outputs
+    assert {output.output_type for output in outputs} == {"stream", "execute_result"}

@@ -18,15 +18,18 @@ MODULES = {
 }
 # A kernel's other methods are for subclasses and models.
 INTERNAL = {
-    "against",
+    "as_points",
+    "basis",
+    "centres",
     "check_fields",
-    "checked_against",
+    "check_symmetry",
+    "checked_basis",
     "diagonal",
-    "expansion",
+    "evaluate",
     "feature_map",
     "formula",
-    "keep",
-    "read",
+    "require_points",
+    "subset",
 }
 
 
@@ -62,11 +65,6 @@ def test_the_signatures_are_the_pinned_ones():
     assert public_api() == pinned
 
 
-def test_every_public_name_is_in_the_manual():
-    words = set(re.findall(r"\w+", (ROOT / "docs" / "package.md").read_text(encoding="utf-8")))
-    assert {name for module in MODULES.values() for name in module.__all__} - words == set()
-
-
 def test_the_example_in_the_readme_fits_a_good_model():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     names = {}
@@ -81,3 +79,15 @@ def test_every_public_name_is_in_the_reference_of_the_book():
     )
     public = {name for module in MODULES.values() for name in module.__all__}
     assert {"".join(parts) for parts in listed} == public - {"datasets", "metrics"}
+
+
+def test_the_manuals_own_kernel_and_model_work_together():
+    manual = (ROOT / "docs" / "maintaining.md").read_text(encoding="utf-8")
+    names = {"__name__": __name__}
+    for heading in ("Adding a kernel", "Adding a model"):
+        exec(re.search(rf"# {heading}\n.*?```python\n(.*?)```", manual, re.DOTALL)[1], names)
+    X, y = kc.datasets.make_moons(100, noise=0.1, random_state=0)
+    search = kc.grid_search(
+        names["NearestMean"](names["Laplacian"]()), X, y, {"kernel__sigma": [0.2]}
+    )
+    assert search.best_score > 0.95

@@ -15,7 +15,7 @@ ROUNDING = 8 * EPSILON  # relative to the size of a column's values
 
 
 @dataclass(eq=False)
-class Scaler(Transformer):
+class Standardizer(Transformer):
     """x ↦ (x − mean) / deviation, column by column."""
 
     def _fit(self, data: TrainingSet) -> None:
@@ -59,7 +59,7 @@ class Standardized(Estimator):
                 "Use the model without Standardized, or give a table of numbers."
             )
         with self._fitting(X) as points:
-            scaler = Scaler().fit(points)
+            scaler = Standardizer().fit(points)
             self._f, self.mean_, self.scale_ = scaler._f, scaler.mean_, scaler.scale_
             self.model_ = fresh_copy(self.model).fit(self._f(points), y)
             if hasattr(self.model_, "classes_"):

@@ -43,6 +43,15 @@ def kernel_value(k, x, z):
     raise NotImplementedError(k)
 
 
+def is_defined(k):
+    """Whether `kernel_value` knows this kernel."""
+    try:
+        kernel_value(k, [1.0], [1.0])
+    except NotImplementedError:
+        return False
+    return True
+
+
 def dot(x, z):
     return math.fsum(a * b for a, b in zip(x, z, strict=True))
 

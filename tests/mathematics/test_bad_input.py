@@ -1,13 +1,16 @@
 """Bad input gets a ValueError that names the cause, and nothing returns NaN."""
 
 import math
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from registry import ANY_KERNEL, CLASSIFIERS, MODELS, PREDICTORS, changed, having, name_of, outputs
 from scipy import sparse
+from sklearn.base import clone
 from strategies import powers_of_ten, problems, sigmoids, simple_kernels
 
 import kernelcourse as kc
@@ -16,22 +19,25 @@ from kernelcourse import datasets
 X, y = np.array([[0.0, 1], [1, 0], [2, 3], [3, 1]]), [0, 0, 1, 1]
 K, FRAME = X @ X.T, pd.DataFrame(X, columns=["a", "b"])
 LOPSIDED = kc.FunctionKernel(lambda x, z: x[0] - 2 * z[0])
-PERCEPTRONS = [kc.Perceptron, kc.KernelPerceptron, kc.VotedPerceptron]
-CLASSIFIERS = [*PERCEPTRONS, kc.SVM, kc.SGDSVM, kc.LogisticRegression]
-MODELS = [*CLASSIFIERS, kc.GaussianProcess, kc.KernelRidge]
-WRAPPERS = [kc.OneVsRest, kc.OneVsOne, kc.Standardized]
-WRAPPED = [lambda wrap=wrap, **options: wrap(kc.SVM(**options)) for wrap in WRAPPERS]
+WRAPPED = [model for model in having("class_weight") if hasattr(model, "model")] + [
+    kc.OneVsOne(kc.SVM())
+]
 SEARCHES = [
     lambda X, y, **options: kc.cross_validate(kc.SVM(**options), X, y, folds=2),
     lambda X, y, **options: kc.grid_search(kc.SVM(**options), X, y, {"tol": [0.1]}, folds=2),
 ]
 CLASSIFYING = [
-    *(kind().fit for kind in CLASSIFIERS + WRAPPED),
+    *(clone(model).fit for model in CLASSIFIERS),
     *SEARCHES,
     kc.separability,
     kc.mistake_bound,
 ]
-ONLINE = [kind().partial_fit for kind in PERCEPTRONS]
+ONLINE = [clone(model).partial_fit for model in MODELS if hasattr(model, "partial_fit")]
+
+
+def each(models):
+    return pytest.mark.parametrize("model", [clone(model) for model in models], ids=name_of)
+
 
 BAD_POINTS = {
     "NaN in row 2, column 1": np.where(X == 3, np.nan, X),
@@ -151,11 +157,11 @@ BAD_CALLS = {
 
 @pytest.mark.parametrize("words", BAD_POINTS)
 def test_bad_points_are_refused_everywhere(words):
-    for call in [*CLASSIFYING, kc.GaussianProcess().fit, kc.KernelRidge().fit, *ONLINE]:
+    for call in [*CLASSIFYING, *(clone(model).fit for model in MODELS), *ONLINE]:
         with pytest.raises(ValueError, match=words):
             call(BAD_POINTS[words], y)
     maps = [kc.Gaussian(), kc.Linear().diag, kc.Polynomial().features, kc.GaussianProcess().sample]
-    for call in [*maps, *(kind().fit(X, y).predict for kind in MODELS + WRAPPED)]:
+    for call in [*maps, *(partial(outputs, clone(model).fit(X, y)) for model in MODELS)]:
         with pytest.raises(ValueError, match=words):
             call(BAD_POINTS[words])
 
@@ -179,20 +185,19 @@ def test_a_bad_call_is_explained(words):
         BAD_CALLS[words]()
 
 
-@pytest.mark.parametrize("kind", MODELS + WRAPPED)
-def test_a_model_needs_one_y_for_each_point(kind):
+@each(PREDICTORS)
+def test_a_model_needs_one_y_for_each_point(model):
     with pytest.raises(ValueError, match="one value for each point, not None"):
-        kind().fit(X, None)
-    for call in (kind().fit, kind().fit(X, y).score):
+        model.fit(X, None)
+    for call in (model.fit, model.fit(X, y).score):
         with pytest.raises(ValueError, match="4 points but y has 3"):
             call(X, y[:3])
         with pytest.raises(ValueError, match="y has NaN in row 1"):
             call(X, [0, np.nan, 1, 1])
 
 
-@pytest.mark.parametrize("kind", MODELS + WRAPPED)
-def test_a_model_must_be_fitted_first(kind):
-    model = kind()
+@each(MODELS)
+def test_a_model_must_be_fitted_first(model):
     for name in ("predict", "decision_function", "predict_proba", "transform", "score"):
         if hasattr(model, name):
             with pytest.raises(kc.NotFittedError, match="Call fit"):
@@ -209,47 +214,55 @@ def test_a_width_must_be_positive(kind, sigma):
 
 
 @pytest.mark.parametrize("C", [0, -1])
-@pytest.mark.parametrize("kind", [kc.SVM, kc.SGDSVM, kc.LogisticRegression, *WRAPPED])
-def test_a_price_must_be_positive(kind, C):
+@each(having("C"))
+def test_a_price_must_be_positive(model, C):
     with pytest.raises(ValueError, match="C must be greater than 0"):
-        kind(C=C).fit(X, y)
+        changed(model, C=C).fit(X, y)
+
+
+@each(MODELS)
+def test_no_parameter_goes_unchecked(model):
+    clone(model).fit(X, y)
+    for name in model.get_params():
+        with pytest.raises(ValueError):
+            outputs(changed(model, **{name.split("__")[-1]: "nonsense"}).fit(X, y), X)
 
 
 def test_a_class_weight_must_belong_to_a_label():
     weights = {"1": 2.0}
-    for kind in WRAPPED:
+    for model in WRAPPED:
         with pytest.raises(ValueError, match="key '1', but the labels"):
-            kind(class_weight=weights).fit(X, y)
+            changed(model, class_weight=weights).fit(X, y)
     for search in SEARCHES:
         with pytest.raises(ValueError, match="key '1', but the labels"):
             search(X, y, class_weight=weights)
 
 
-@pytest.mark.parametrize("kind", MODELS[1:] + WRAPPED)
-def test_a_kernel_that_overflows_is_named(kind):
+@each(having("kernel"))
+def test_a_kernel_that_overflows_is_named(model):
     with pytest.raises(ValueError, match=r"Polynomial.*overflowed.*lower degree"):
-        kind(kernel=kc.Polynomial(4000)).fit(X, y)
+        changed(model, kernel=kc.Polynomial(4000)).fit(X, y)
 
 
-@pytest.mark.parametrize("kind", MODELS + WRAPPED)
-def test_new_points_need_the_training_columns(kind):
-    model = kind().fit(FRAME, y)
+@each(MODELS)
+def test_new_points_need_the_training_columns(model):
+    model.fit(FRAME, y)
     with pytest.raises(ValueError, match=r"1 features, but .* 2 .*training data, \['a', 'b'\]"):
-        model.predict(X[:, :1])
+        outputs(model, X[:, :1])
     with pytest.raises(ValueError, match="in that order"):
-        model.predict(FRAME[["b", "a"]])
+        outputs(model, FRAME[["b", "a"]])
 
 
-@pytest.mark.parametrize("kind", MODELS[1:] + WRAPPED[:2])
-def test_a_kernel_of_ones_own_must_be_square_and_symmetric(kind):
+@each(ANY_KERNEL)
+def test_a_kernel_of_ones_own_must_be_square_and_symmetric(model):
     with pytest.raises(ValueError, match="square Gram matrix"):
-        kind(kernel=kc.Precomputed()).fit(X, y)
+        changed(model, kernel=kc.Precomputed()).fit(X, y)
     with pytest.raises(ValueError, match="not symmetric"):
-        kind(kernel=kc.Precomputed()).fit(np.triu(K), y)
+        changed(model, kernel=kc.Precomputed()).fit(np.triu(K), y)
     with pytest.raises(ValueError, match="not symmetric"):
-        kind(kernel=LOPSIDED).fit(X, y)
+        changed(model, kernel=LOPSIDED).fit(X, y)
     with pytest.raises(ValueError, match="each of the 4 training points"):
-        kind(kernel=kc.Precomputed()).fit(K, y).predict(K[:, :3])
+        outputs(changed(model, kernel=kc.Precomputed()).fit(K, y), K[:, :3])
 
 
 @pytest.mark.parametrize("option", ["return_std", "return_cov"])

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from oracles import gram, kernel_value
+from registry import ANY_KERNEL, changed, name_of, outputs, path_to
 from sklearn.model_selection import cross_val_score
 from sklearn.svm import SVC
 
@@ -17,20 +18,14 @@ K = kc.Gaussian(0.6)
 X, y = kc.datasets.make_moons(24, noise=0.2, random_state=1)
 Z = np.random.default_rng(2).normal(size=(7, 2))
 
+MODELS = [changed(m, tol=1e-10) if path_to("tol", m) else m for m in ANY_KERNEL] + [
+    kc.KernelPerceptron(average=True),
+    kc.SVM(tol=1e-10, cache_mb=1e-3),
+    kc.SVM(C=math.inf),
+]
 each_model = pytest.mark.parametrize(
-    "make",
-    [
-        pytest.param(partial(kc.KernelPerceptron, average=True), id="perceptron"),
-        pytest.param(partial(kc.SVM, tol=1e-10), id="soft margin"),
-        pytest.param(partial(kc.SVM, tol=1e-10, cache_mb=1e-3), id="soft margin, cached"),
-        pytest.param(partial(kc.SVM, C=math.inf), id="hard margin"),
-        pytest.param(partial(kc.GaussianProcess, noise_variance=0.1), id="process"),
-    ],
+    "make", [lambda k, m=m: changed(m, kernel=k) for m in MODELS], ids=map(name_of, MODELS)
 )
-
-
-def scores(model, X):
-    return getattr(model, "decision_function", model.predict)(X)
 
 
 def shared(a, b):
@@ -39,11 +34,11 @@ def shared(a, b):
 
 @each_model
 def test_a_function_and_a_matrix_give_the_same_model_as_the_kernel(make):
-    expected = scores(make(K).fit(X, y), Z)
+    expected = outputs(make(K).fit(X, y), Z)
     function = kc.FunctionKernel(partial(kernel_value, K))
-    assert_allclose(scores(make(function).fit(X, y), Z), expected, atol=1e-7)
+    assert_allclose(outputs(make(function).fit(X, y), Z), expected, atol=1e-7)
     model = make(kc.Precomputed()).fit(gram(K, X), y)
-    assert_allclose(scores(model, gram(K, Z, X)), expected, atol=1e-7)
+    assert_allclose(outputs(model, gram(K, Z, X)), expected, atol=1e-7)
 
 
 @each_model
@@ -52,8 +47,8 @@ def test_points_need_not_be_vectors(make, kind):
     words, labels, new = ["ab", "abc", "cd", "cde", "ae"], [1, 1, -1, -1, 1], ["bd"]
     bags, new_bag = ([[letter in w for letter in "abcde"] for w in ws] for ws in (words, new))
     model = make(kc.FunctionKernel(shared)).fit([kind(word) for word in words], labels)
-    expected = scores(make(kc.Linear()).fit(bags, labels), new_bag)
-    assert_allclose(scores(model, [kind(word) for word in new]), expected, atol=1e-7)
+    expected = outputs(make(1.0 * kc.Linear()).fit(bags, labels), new_bag)
+    assert_allclose(outputs(model, [kind(word) for word in new]), expected, atol=1e-7)
 
 
 @each_model
@@ -64,10 +59,10 @@ def test_changing_such_points_later_does_not_change_the_model(make, points):
 
     training = pickle.loads(pickle.dumps(points))
     model = make(kc.FunctionKernel(overlap)).fit(training, [1, 1, -1])
-    before = scores(model, points)
+    before = outputs(model, points)
     for point in training:
         point -= point
-    assert_array_equal(scores(model, points), before)
+    assert_array_equal(outputs(model, points), before)
 
 
 def test_a_function_takes_part_in_the_algebra():

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from registry import PREDICTORS, changed, having, name_of, outputs, path_to
 from sklearn import exceptions
 from sklearn.base import clone, is_classifier, is_regressor
 from sklearn.model_selection import GridSearchCV
@@ -18,20 +19,14 @@ import kernelcourse as kc
 
 X, y = kc.datasets.make_separable(20, margin=0.3, random_state=0)
 X = np.round(10 * X)  # whole numbers survive every conversion
-CLASSIFIERS = {
-    "perceptron": kc.Perceptron(average=True),
-    "kernel perceptron": kc.KernelPerceptron(kc.Gaussian(4.0)),
-    "linear SVM": kc.SVM(),
-    "kernel SVM": kc.SVM(kc.Gaussian(4.0), class_weight="balanced"),
+MODELS = {
+    **{f"default {name_of(model)}": model for model in PREDICTORS},
+    **{name_of(m): changed(m, kernel=kc.Gaussian(4.0)) for m in having("kernel", PREDICTORS)},
+    "averaged": kc.Perceptron(average=True),
+    "balanced": kc.SVM(kc.Gaussian(4.0), class_weight="balanced"),
     "hard margin": kc.SVM(C=math.inf),
-    "voted perceptron": kc.VotedPerceptron(),
-    "SGD": kc.SGDSVM(kc.Gaussian(4.0), epochs=20, random_state=0),
-    "logistic": kc.LogisticRegression(kc.Gaussian(4.0)),
 }
-MODELS = CLASSIFIERS | {
-    "process": kc.GaussianProcess(kc.Gaussian(4.0), noise_variance=0.1),
-    "ridge": kc.KernelRidge(kc.Gaussian(4.0)),
-}
+CLASSIFIERS = {name: model for name, model in MODELS.items() if is_classifier(model)}
 
 
 @pytest.fixture(params=MODELS)
@@ -42,10 +37,6 @@ def model(request):
 @pytest.fixture(params=CLASSIFIERS)
 def classifier(request):
     return clone(CLASSIFIERS[request.param])
-
-
-def scores(model, X):
-    return getattr(model, "decision_function", model.predict)(X)
 
 
 def test_nested_parameters_are_read_and_set_without_touching_the_old_kernel():
@@ -68,14 +59,16 @@ def test_fitting_returns_the_model_and_leaves_its_parameters(model):
 
 
 def test_new_parameters_wait_for_the_next_fit():
-    for model in (kc.SVM(), kc.KernelPerceptron(), kc.GaussianProcess()):
-        before = scores(model.fit(X, y), X)
-        assert_array_equal(scores(model.set_params(kernel=kc.Matern()), X), before)
+    for model in map(clone, having("kernel")):
+        before = outputs(model.fit(X, y), X)
+        assert_array_equal(
+            outputs(model.set_params(**{path_to("kernel", model): kc.Matern()}), X), before
+        )
 
 
 def test_a_second_fit_forgets_the_first(model):
     model.fit(pd.DataFrame({"only": [0, 1]}), [5, 6]).fit(X, y)
-    assert_array_equal(scores(model, X), scores(clone(model).fit(X, y), X))
+    assert_array_equal(outputs(model, X), outputs(clone(model).fit(X, y), X))
     assert not hasattr(model, "feature_names_in_")
 
 
@@ -88,7 +81,7 @@ def test_only_a_linear_svm_has_coefficients():
 
 def test_a_pickle_keeps_the_fit_and_a_clone_drops_it(model):
     model.fit(X, y)
-    assert_array_equal(scores(pickle.loads(pickle.dumps(model)), X), scores(model, X))
+    assert_array_equal(outputs(pickle.loads(pickle.dumps(model)), X), outputs(model, X))
     with pytest.raises(kc.NotFittedError, match="Call fit") as caught:
         clone(model).predict(X)
     for error in (caught.value, pickle.loads(pickle.dumps(caught.value))):
@@ -110,20 +103,20 @@ def test_a_grid_search_over_sigma_scores_as_scikit_learns_svm_does():
 
 def test_inputs_are_neither_changed_nor_kept(model):
     points, labels = X.copy(), y.astype(float)
-    before = scores(model.fit(points, labels), points)
+    before = outputs(model.fit(points, labels), points)
     predicted = model.predict(points)
     assert_array_equal(points, X)
     assert_array_equal(labels, y)
     points[:], labels[:] = 0, 0
-    assert_array_equal(scores(model, X), before)
+    assert_array_equal(outputs(model, X), before)
     assert_array_equal(model.predict(X), predicted)
 
 
 def test_a_failed_fit_loses_nothing(model):
-    before = scores(model.fit(X, y), X)
+    before = outputs(model.fit(X, y), X)
     with pytest.raises(ValueError, match="one for each"):
         model.fit(X[:, :1], y[1:])
-    assert_array_equal(scores(model, X), before)
+    assert_array_equal(outputs(model, X), before)
 
 
 def test_a_refused_first_fit_leaves_the_model_unfitted():
@@ -141,7 +134,7 @@ def test_a_failed_partial_fit_loses_nothing(kind, bad):
     model, untroubled = (kind(average=True).partial_fit(X, y) for _ in range(2))
     with pytest.raises(ValueError, match=r"classes|features|overflow"):
         model.partial_fit(*bad)
-    assert_array_equal(*(scores(m.partial_fit(X, -y), X) for m in (model, untroubled)))
+    assert_array_equal(*(outputs(m.partial_fit(X, -y), X) for m in (model, untroubled)))
     assert_array_equal(model.history_.step, untroubled.history_.step)
 
 
@@ -157,8 +150,8 @@ def test_a_failed_partial_fit_loses_nothing(kind, bad):
     ],
 )
 def test_any_table_of_numbers_will_do(model, convert):
-    expected = scores(clone(model).fit(X, y), X)
-    assert_array_equal(scores(model.fit(convert(X), convert(y)), convert(X)), expected)
+    expected = outputs(clone(model).fit(X, y), X)
+    assert_array_equal(outputs(model.fit(convert(X), convert(y)), convert(X)), expected)
 
 
 @pytest.mark.parametrize("wrap", [list, np.array, pd.Series, pd.Categorical])

@@ -5,6 +5,7 @@ from itertools import combinations, product
 
 import numpy as np
 import pytest
+import registry
 from hypothesis import given
 from hypothesis import strategies as st
 from oracles import assert_agrees
@@ -30,7 +31,7 @@ def complete(n):
 
 
 graphs = st.lists(graph(), min_size=1, max_size=3)
-KERNELS = [kc.WeisfeilerLehman(2), kc.RandomWalk(0.1)]
+KERNELS = [k for k, X in registry.KERNELS if X is registry.GRAPHS]
 every_kernel = pytest.mark.parametrize("k", KERNELS, ids=repr)
 
 RINGS = [kc.Graph([*path(n).edges, (0, n - 1)], "a" * n) for n in range(3, 9)]

@@ -1,4 +1,8 @@
-"""Hard numerics give the right answer or a warning. Optimality is checked in long double."""
+"""Hard numerics give the right answer, or a warning that the problem deserves.
+
+Optimality is checked in long double. A warning or a refusal must be for the stated reason, and
+the problem must really be ill-conditioned, so a model cannot pass by always complaining.
+"""
 
 import math
 import warnings
@@ -7,12 +11,13 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.optimize import linprog
 from strategies import generators, powers_of_ten, problems, sigmoids
 
 import kernelcourse as kc
 from kernelcourse.kernels.vectors import WidthKernel
 
-LONG = np.longdouble
+LONG, EPSILON = np.longdouble, np.finfo(float).eps
 needs_long_double = pytest.mark.skipif(
     np.finfo(LONG).eps > 1e-18, reason="long double is no longer than double here"
 )
@@ -84,10 +89,41 @@ def exact_scores(model, X, y):
     return (X - centre) @ (beta @ (X - centre)) + centre @ model.coef_ + model.intercept_
 
 
+def size_of(kernel, X):
+    """The largest k(x, x). A model with an intercept may move the linear kernel's origin."""
+    X = X - X.mean(axis=0) if isinstance(kernel, kc.Linear) else X
+    return float(exact_gram(kernel, X).diagonal().max())
+
+
+def rounding_of_plane(model, X):
+    return EPSILON * (np.abs(X) @ np.abs(model.coef_)).max() if hasattr(model, "coef_") else 0
+
+
+def condition_number(kernel, X, ridge):
+    values = np.linalg.eigvalsh(exact_gram(kernel, X).astype(float))
+    return (values[-1] + ridge) / max(values[0] + ridge, EPSILON * values[-1])
+
+
+def relative_margin(kernel, X, y):
+    """A margin that some plane attains, as a share of the features' size. By linear programme."""
+    Phi = X
+    if not isinstance(kernel, kc.Linear):
+        values, vectors = np.linalg.eigh(exact_gram(kernel, X).astype(float))
+        Phi = vectors * np.sqrt(np.maximum(values, 0))
+    Phi = np.column_stack([Phi / (np.abs(Phi).max() or 1), np.ones(len(y))])
+    A, bounds = np.column_stack([-y[:, None] * Phi, np.ones(len(y))]), (-1, 1)
+    w = linprog(np.r_[np.zeros(Phi.shape[1]), -1], A, np.zeros(len(y)), bounds=bounds).x[:-1]
+    return (y * (Phi @ w)).min()
+
+
+def assert_feasible(model, y):
+    assert model.alpha_.min() >= 0 and model.alpha_.max() <= model.C
+    assert abs(model.alpha_ @ y) <= 1e-9 * model.alpha_.sum()
+
+
 def assert_kkt(model, X, y):
     alpha, allowed = model.alpha_, 3 * model.tol
-    assert alpha.min() >= 0 and alpha.max() <= model.C
-    assert abs(alpha @ y) <= 1e-9 * alpha.sum()
+    assert_feasible(model, y)
     for f in (exact_scores(model, X, y), model.decision_function(X)):
         assert (y * f >= 1 - allowed)[alpha < model.C].all()
         assert (y * f <= 1 + allowed)[alpha > 0].all()
@@ -97,22 +133,31 @@ def assert_kkt(model, X, y):
 @each_hardship
 @half_as_many
 @given(st.data(), kernels, prices)
-def test_the_svm_meets_the_kkt_conditions_or_warns(hardship, data, kernel, C):
+def test_the_svm_meets_the_kkt_conditions_or_warns_with_reason(hardship, data, kernel, C):
     X, y = data.draw(hard_problems(hardship))
     model = kc.SVM(kernel, C=C, max_steps=3000)
-    if not complaints(model, X, y):
-        assert_kkt(model, X, y)
+    if not (said := complaints(model, X, y)):
+        return assert_kkt(model, X, y)
+    assert_feasible(model, y)
+    if "The SVM reached" in said:
+        # Kβ is at most this large, and its rounding is 10⁻¹⁶ of that.
+        largest = C * len(y) * size_of(kernel, X)
+        assert largest > (1e12 if "limits of rounding" in said else 1e8)
+    else:
+        assert "far from the origin" in said and rounding_of_plane(model, X) > 1e-3
 
 
 @needs_long_double
 @each_hardship
 @half_as_many
 @given(st.data(), kernels)
-def test_the_hard_margin_meets_them_or_warns(hardship, data, kernel):
+def test_the_hard_margin_meets_them_or_warns_with_reason(hardship, data, kernel):
     X, y = data.draw(hard_problems(hardship))
-    if complaints(model := kc.SVM(kernel, C=math.inf), X, y):
-        return
-    if isinstance(kernel, kc.Linear):  # w is found directly, and has more digits than α
+    if said := complaints(model := kc.SVM(kernel, C=math.inf), X, y):
+        assert any(why in said for why in ("not separable", "so narrow", "far from the origin"))
+        assert hasattr(model, "alpha_") != ("not separable" in said)
+        assert relative_margin(kernel, X, y) < (1e-9 if isinstance(kernel, kc.Linear) else 1e-5)
+    elif isinstance(kernel, kc.Linear):  # w is found directly, and has more digits than α
         margins = y * (X.astype(LONG) @ model.coef_ + model.intercept_)
         assert margins.min() >= 0.997 and margins[model.support_].max() <= 1.003
     else:
@@ -123,9 +168,11 @@ def test_the_hard_margin_meets_them_or_warns(hardship, data, kernel):
 @each_hardship
 @half_as_many
 @given(st.data(), kernels, prices)
-def test_logistic_regression_is_stationary_or_warns(hardship, data, kernel, C):
+def test_logistic_regression_is_stationary_or_warns_with_reason(hardship, data, kernel, C):
     X, y = data.draw(hard_problems(hardship))
-    if complaints(model := kc.LogisticRegression(kernel, C=C), X, y):
+    if said := complaints(model := kc.LogisticRegression(kernel, C=C), X, y):
+        assert "did not settle" in said and np.isfinite(model.decision_function(X)).all()
+        assert C * len(y) * size_of(kernel, X) > 1e8 or rounding_of_plane(model, X) > 1e-3
         return
     if isinstance(kernel, kc.Linear):
         f = X.astype(LONG) @ model.coef_ + model.intercept_
@@ -153,9 +200,12 @@ def assert_solved(model, X, y, ridge):
 @each_hardship
 @half_as_many
 @given(st.data(), kernels, prices)
-def test_kernel_ridge_solves_its_equations_or_warns(hardship, data, kernel, penalty):
+def test_kernel_ridge_solves_its_equations_or_warns_with_reason(hardship, data, kernel, penalty):
     X, y = data.draw(hard_problems(hardship))
-    if not complaints(model := kc.KernelRidge(kernel, penalty=penalty), X, y):
+    if said := complaints(model := kc.KernelRidge(kernel, penalty=penalty), X, y):
+        assert ("rounding may move" if hasattr(model, "alpha_") else "is singular") in said
+        assert condition_number(kernel, X, penalty) > 1e9
+    else:
         assert_solved(model, X, y, penalty)
 
 
@@ -163,12 +213,17 @@ def test_kernel_ridge_solves_its_equations_or_warns(hardship, data, kernel, pena
 @each_hardship
 @half_as_many
 @given(st.data(), kernels, st.just(0.0) | powers_of_ten(-16, 2))
-def test_the_gaussian_process_solves_its_equations_or_warns(hardship, data, kernel, noise):
+def test_the_gaussian_process_solves_its_equations_or_warns_with_reason(
+    hardship, data, kernel, noise
+):
     X, y = data.draw(hard_problems(hardship))
     said = complaints(model := kc.GaussianProcess(kernel, noise_variance=noise), X, y)
     if model.jitter_:
         assert f"jitter of {model.jitter_:.1e}" in said
-    if not said:
+    if said:
+        assert model.jitter_ or "rounding may move" in said
+        assert condition_number(kernel, X, noise) > 1e9
+    else:
         assert_solved(model, X, y, noise)
         deviations = model.predict(X, return_std=True)[1]
         assert (deviations**2 <= noise + 1e-9 * kernel.diag(X).max()).all()

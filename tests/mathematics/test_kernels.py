@@ -1,4 +1,4 @@
-"""Every kernel, and every combination of kernels, goes through the same properties."""
+"""The kernels on vectors and their combinations, against their definitions."""
 
 import dataclasses
 import pickle
@@ -8,22 +8,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
-from oracles import gram
+from oracles import gram, is_defined
+from registry import KERNELS, VECTORS
 from strategies import generators, kernels, point_pairs, points, powers_of_ten, sigmoids
 
 import kernelcourse as kc
 
-SEMIDEFINITE = [
-    kc.Linear(),
-    kc.Polynomial(3, 0.5),
-    kc.Gaussian(0.7),
-    *(kc.Matern(2.0, nu) for nu in (0.5, 1.5, 2.5)),
-    kc.Periodic(0.7, 2.5),
-    kc.Linear() + kc.Gaussian(),
-    kc.Linear() * kc.Periodic(),
-    2.5 * kc.Matern(),
-    kc.Polynomial(2, 0.0).normalized(),
-]
+ON_VECTORS = [k for k, X in KERNELS if X is VECTORS and is_defined(k)]
+SEMIDEFINITE = [k for k, X in KERNELS if X is VECTORS and k.is_semidefinite]
 STATIONARY = [kc.Gaussian(), kc.Matern(nu=0.5), kc.Matern(nu=2.5), kc.Periodic(period=0.7)]
 
 
@@ -34,7 +26,7 @@ def each(named, drawn):
 
 
 any_kernel = kernels | sigmoids
-each_kernel = each([*SEMIDEFINITE, kc.Sigmoid(0.5, -1.0)], any_kernel)
+each_kernel = each(ON_VECTORS, any_kernel)
 
 
 def assert_close(ours, theirs):

@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from registry import CLASSIFIERS, changed, having
 from sklearn import linear_model
 from sklearn.base import clone
 from sklearn.multiclass import OneVsOneClassifier, OneVsRestClassifier
@@ -15,16 +16,12 @@ from sklearn.svm import SVC
 import kernelcourse as kc
 
 GAUSSIAN = kc.Gaussian(1.0)
-ONLINE = [
-    kc.Perceptron(epochs=3),
-    kc.Perceptron(epochs=3, average=True),
-    kc.KernelPerceptron(GAUSSIAN, epochs=3),
-    kc.VotedPerceptron(GAUSSIAN, epochs=3),
-]
+PLAIN = [model for model in CLASSIFIERS if not hasattr(model, "model")]
+WITH_KERNELS = [changed(model, kernel=GAUSSIAN) for model in having("kernel", PLAIN)]
 SVM = kc.SVM(GAUSSIAN, tol=1e-9)
-AGAINST_THE_REST = [*ONLINE, kc.LogisticRegression(GAUSSIAN), kc.SGDSVM(epochs=3, random_state=0)]
-EVERY = [*AGAINST_THE_REST, SVM]
-WITH_KERNELS = [model for model in EVERY if getattr(model, "kernel", None) is GAUSSIAN]
+WITH_KERNELS = [SVM if type(model) is kc.SVM else model for model in WITH_KERNELS]
+EVERY = [*(m for m in PLAIN if type(m) is not kc.SVM), *WITH_KERNELS, kc.Perceptron(average=True)]
+ONLINE = [changed(model, epochs=3) for model in EVERY if hasattr(model, "partial_fit")]
 REDUCTIONS = [kc.OneVsRest, kc.OneVsOne]
 
 NAMES = np.array(["pear", "apple", "quince", "fig"])  # not in sorted order

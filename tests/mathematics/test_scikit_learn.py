@@ -7,7 +7,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+import registry
 from numpy.testing import assert_allclose, assert_array_equal
+from registry import ANY_KERNEL, changed, name_of, outputs
 from sklearn.base import clone, is_classifier
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -17,26 +19,10 @@ from sklearn.utils.estimator_checks import check_estimator
 import kernelcourse as kc
 from kernelcourse.estimators.base import Estimator
 
-WITH_KERNEL = {
-    "kernel perceptron": lambda k: kc.KernelPerceptron(k, epochs=20),
-    "voted perceptron": lambda k: kc.VotedPerceptron(k, epochs=20),
-    "SVM": kc.SVM,
-    "SGD": lambda k: kc.SGDSVM(k, epochs=5, random_state=0),
-    "logistic": kc.LogisticRegression,
-    "ridge": kc.KernelRidge,
-    "process": lambda k: kc.GaussianProcess(k, noise_variance=0.1),
-    "one-vs-rest": lambda k: kc.OneVsRest(kc.SVM(k)),
-    "one-vs-one": lambda k: kc.OneVsOne(kc.LogisticRegression(k)),
-}
-SCALED = {
-    "standardized SVM": lambda k: kc.Standardized(kc.SVM(k)),
-    "standardized ridge": lambda k: kc.Standardized(kc.KernelRidge(k)),
-}
-GAUSSIAN = {name: make(kc.Gaussian(3.0)) for name, make in (WITH_KERNEL | SCALED).items()}
-LINEAR = {
-    f"linear {name}": WITH_KERNEL[name](kc.Linear()) for name in ("SVM", "SGD", "logistic", "ridge")
-}
-MODELS = {"perceptron": kc.Perceptron(20)} | LINEAR | GAUSSIAN
+GAUSSIAN = {name_of(m): changed(m, kernel=kc.Gaussian(3.0)) for m in registry.having("kernel")}
+DEFAULT = {f"default {name_of(model)}": model for model in registry.MODELS}
+MODELS = DEFAULT | GAUSSIAN
+PREDICTORS = [name for name, model in MODELS.items() if hasattr(model, "predict")]
 CLASSIFIERS = [name for name, model in MODELS.items() if is_classifier(model)]
 
 EXCEPTIONS = {
@@ -57,14 +43,10 @@ y = np.arange(24) % 3
 X = np.array([[0.0, 9], [9, 0], [-9, -9]])[y] + np.random.default_rng(0).integers(-5, 6, (24, 2))
 
 
-def scores(model, X):
-    return getattr(model, "decision_function", model.predict)(X)
-
-
-def test_no_model_is_left_out():
+def test_no_public_model_is_missing_from_the_registry():
     public = [getattr(kc, name) for name in kc.__all__]
     kinds = {kind for kind in public if isinstance(kind, type) and issubclass(kind, Estimator)}
-    assert {type(model) for model in MODELS.values()} == kinds
+    assert kinds and kinds <= {type(model) for model in registry.MODELS}
 
 
 # One check takes the mean from the Gram matrix, and the SVM rightly warns that it is no longer one.
@@ -75,7 +57,9 @@ INDEFINITE = pytest.mark.filterwarnings("ignore:Precomputed.*passes check_psd")
 @pytest.mark.parametrize("name", [*MODELS, pytest.param("precomputed", marks=INDEFINITE)])
 def test_a_model_fails_exactly_the_checks_that_are_excepted(name):
     model = MODELS.get(name, kc.SVM(kc.Precomputed()))
-    excepted = EXCEPTIONS | (NOT_A_TRANSFORMER if name in SCALED else {})
+    excepted = EXCEPTIONS | (NOT_A_TRANSFORMER if isinstance(model, kc.Standardized) else {})
+    if not hasattr(model, "predict"):
+        del excepted["check_supervised_y_2d"]
     results = check_estimator(model, expected_failed_checks=excepted, on_skip=None)
     checks = {
         status: {result["check_name"] for result in results if result["status"] == status}
@@ -95,35 +79,36 @@ def test_the_manual_lists_every_exception():
 def test_a_model_works_in_a_pipeline(name):
     scaled = StandardScaler().fit_transform(X)
     pipeline = make_pipeline(StandardScaler(), clone(MODELS[name])).fit(X, y)
-    assert_array_equal(scores(pipeline, X), scores(clone(MODELS[name]).fit(scaled, y), scaled))
+    assert_array_equal(outputs(pipeline, X), outputs(clone(MODELS[name]).fit(scaled, y), scaled))
 
 
-@pytest.mark.parametrize("name", GAUSSIAN)
+@pytest.mark.parametrize("name", [name for name in GAUSSIAN if name in PREDICTORS])
 def test_a_grid_search_reaches_sigma(name):
-    make, sigmas = (WITH_KERNEL | SCALED)[name], [0.01, 3.0]
-    model = make(kc.Gaussian())
-    path = "model__kernel__sigma" if hasattr(model, "model") else "kernel__sigma"
+    model, sigmas = GAUSSIAN[name], [0.01, 3.0]
+    path = registry.path_to("sigma", model)
     search = GridSearchCV(model, {path: sigmas}, cv=2, error_score="raise").fit(X, y)
-    by_hand = [cross_val_score(make(kc.Gaussian(s)), X, y, cv=2).mean() for s in sigmas]
+    by_hand = [cross_val_score(changed(model, sigma=s), X, y, cv=2).mean() for s in sigmas]
     assert_allclose(search.cv_results_["mean_test_score"], by_hand)
     assert search.best_estimator_.get_params()[path] == 3
 
 
-@pytest.mark.parametrize("name", WITH_KERNEL)
-def test_cross_validation_cuts_a_precomputed_matrix_both_ways(name):
-    make, k = WITH_KERNEL[name], kc.Gaussian(3.0)
-    from_matrix = cross_val_score(make(kc.Precomputed()), k(X), y, cv=3, error_score="raise")
-    assert_allclose(from_matrix, cross_val_score(make(k), X, y, cv=3), equal_nan=False)
+@pytest.mark.parametrize("model", [m for m in ANY_KERNEL if m in registry.PREDICTORS], ids=name_of)
+def test_cross_validation_cuts_a_precomputed_matrix_both_ways(model):
+    k = kc.Gaussian(3.0)
+    of_matrix, of_points = changed(model, kernel=kc.Precomputed()), changed(model, kernel=k)
+    theirs = cross_val_score(of_matrix, k(X), y, cv=3, error_score="raise")
+    assert_allclose(theirs, cross_val_score(of_points, X, y, cv=3), equal_nan=False)
+    assert_allclose(kc.cross_validate(of_matrix, k(X), y), kc.cross_validate(of_points, X, y))
 
 
 @pytest.mark.parametrize("n_classes", [2, 3])
 @pytest.mark.parametrize("name", MODELS)
 def test_a_pickle_keeps_the_fit_and_a_clone_only_the_parameters(name, n_classes):
     model = clone(MODELS[name]).fit(X, y % n_classes)
-    assert_array_equal(scores(pickle.loads(pickle.dumps(model)), X), scores(model, X))
+    assert_array_equal(outputs(pickle.loads(pickle.dumps(model)), X), outputs(model, X))
     assert repr(clone(model)) == repr(MODELS[name])
     with pytest.raises(kc.NotFittedError):
-        clone(model).predict(X)
+        outputs(clone(model), X)
 
 
 def as_pandas(A):
@@ -148,8 +133,8 @@ def test_any_table_of_numbers_gives_the_same_fit_and_is_not_changed(name, kind):
     points, labels = map(CONVERSIONS[kind], (X, y))
     before = copy.deepcopy((points, labels))
     model, plain = clone(MODELS[name]).fit(points, labels), clone(MODELS[name]).fit(X, y)
-    assert_array_equal(scores(model, points), scores(plain, X))
-    assert model.score(points, labels) == plain.score(X, y)
+    assert_array_equal(outputs(model, points), outputs(plain, X))
+    assert name not in PREDICTORS or model.score(points, labels) == plain.score(X, y)
     for now, then in zip((points, labels), before, strict=True):
         assert_array_equal(now, then, strict=True)
 

@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
-from oracles import dual_objective, gram, kkt_violation, svm_dual
+from oracles import dual_objective, gram, kkt_violation, quadratic_programme, svm_dual
 from pytest import approx
-from strategies import gaussians, generators, powers_of_ten, problems
+from sklearn.svm import SVR, OneClassSVM
+from strategies import gaussians, generators, points, powers_of_ten, problems, regression_problems
 
 import kernelcourse as kc
 from kernelcourse.kernels.gram import gram_rows
@@ -92,3 +93,54 @@ def test_moving_the_free_variables_together_keeps_a_large_c_cheap():
     solution = solve(WholeMatrix(kc.Gaussian()(X)), y.astype(float), 1e4)
     assert solution.violation <= 1e-8
     assert solution.steps < 3000  # pairs alone take over 100,000
+
+
+def assert_solves(K, linear, lower, upper, start):
+    """The objective is Clarabel's, from either kind of rows. Returns a solution."""
+    n = len(linear)
+    A, limits = np.vstack([np.ones(n), -np.eye(n), np.eye(n)]), np.r_[start.sum(), -lower, upper]
+    best = quadratic_programme(K, -linear, A, limits, n_equalities=1)
+    for rows in (cached(K, 3), WholeMatrix(K)):
+        solution = smo.solve(rows, linear, lower, upper, start, tol=1e-9, max_steps=10**5)
+        beta = solution.beta
+        assert solution.violation <= 1e-9 and ((lower <= beta) & (beta <= upper)).all()
+        assert beta.sum() == approx(start.sum(), abs=1e-9)
+        ours, theirs = (linear @ b - b @ K @ b / 2 for b in (beta, best))
+        assert ours == approx(theirs, rel=1e-7, abs=1e-8)
+    return solution
+
+
+def regression(K, y, C, epsilon):
+    """A point has one variable for lying above the tube, and one for lying below."""
+    linear, upper = np.r_[y - epsilon, y + epsilon], np.repeat([C, 0.0], len(y))
+    return assert_solves(np.tile(K, (2, 2)), linear, upper - C, upper, np.zeros(2 * len(y)))
+
+
+def one_class(K, nu):
+    n = len(K)
+    return assert_solves(K, np.zeros(n), np.zeros(n), np.full(n, 1 / (nu * n)), np.full(n, 1 / n))
+
+
+@given(regression_problems(), gaussians, powers_of_ten(-1, 2), st.sampled_from([0, 0.1, 9]))
+def test_the_programme_of_support_vector_regression(problem, k, C, epsilon):
+    (X, y), K = problem, gram(k, problem[0])
+    solution = regression(K, y, C, epsilon)
+    beta = solution.beta.reshape(2, len(X)).sum(axis=0)
+    inside = np.abs(y - K @ beta - solution.intercept) < epsilon - 1e-6
+    assert not beta[inside].any()
+
+
+@given(points(), gaussians, st.sampled_from([0.05, 0.3, 0.5, 1.0]))
+def test_the_programme_of_the_one_class_machine(X, k, nu):
+    solution = one_class(K := gram(k, X), nu)
+    outside = K @ solution.beta + solution.intercept < -1e-6
+    assert outside.mean() <= nu <= np.mean(solution.beta > 0) + 1e-12
+
+
+def test_both_give_the_functions_of_libsvm():
+    X = np.random.default_rng(0).normal(size=(30, 2))
+    K, y = kc.Gaussian()(X), np.sin(X).sum(axis=1)
+    ours, theirs = regression(K, y, 2.0, 0.1), SVR(gamma=0.5, C=2, tol=1e-9).fit(X, y)
+    assert_allclose(np.tile(K, 2) @ ours.beta + ours.intercept, theirs.predict(X), atol=1e-5)
+    ours, theirs = one_class(K, 0.3), OneClassSVM(gamma=0.5, nu=0.3, tol=1e-9).fit(X)
+    assert_allclose(9 * (K @ ours.beta + ours.intercept), theirs.decision_function(X), atol=1e-5)

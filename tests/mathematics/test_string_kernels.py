@@ -6,6 +6,7 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
+import registry
 from hypothesis import given
 from hypothesis import strategies as st
 from oracles import assert_agrees
@@ -19,7 +20,7 @@ others = st.lists(st.text("abz", max_size=7), min_size=1, max_size=4)
 # All features by the matrix product, a mixture, and all entry by entry.
 shares = st.sampled_from([0.0, 0.3, 2.0])
 
-KERNELS = [kc.Spectrum(2), kc.WeightedDegree(3), kc.Subsequence(2, 0.7)]
+KERNELS = [k for k, X in registry.KERNELS if X is registry.STRINGS]
 every_kernel = pytest.mark.parametrize("k", KERNELS, ids=repr)
 
 WORDS = [a + "".join(rest) for a in ("ccc", "ggg", "ttt") for rest in product("ab", repeat=3)]
