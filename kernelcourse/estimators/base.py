@@ -114,6 +114,7 @@ class Estimator:
         return scikit_learn.tags(self)
 
     def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
         refuse_old_names(cls, _fit_signs="_fit(data)", _scores="the attribute _f")
 
 

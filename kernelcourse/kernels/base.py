@@ -63,7 +63,9 @@ class Kernel:
 
     def evaluate(self, X: Points, Z: Points) -> Matrix:
         """The matrix k(X, Z), for points that `as_points` has checked."""
-        raise NotImplementedError(f"{type(self).__name__} must define evaluate(X, Z).")
+        if type(self).basis is Kernel.basis:
+            raise NotImplementedError(f"{type(self).__name__} must define evaluate(X, Z).")
+        return self.basis(Z)(X)
 
     def basis(self, Z: Points) -> Basis:
         """The function X ↦ k(X, Z). Work that depends on Z alone can be done once, here."""
@@ -133,6 +135,9 @@ class Kernel:
         self.check_fields()
 
     def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "evaluate" in vars(cls) and cls.basis not in (Kernel.basis, vars(cls).get("basis")):
+            raise TypeError(f"{cls.__name__}.evaluate would never be called. Subclass Kernel.")
         refuse_old_names(
             cls, against="basis", read="as_points", keep="centres", _is_proved="is_semidefinite"
         )

@@ -43,6 +43,7 @@ def test_every_way_of_asking_gives_the_same_values(k, X):
     K = np.array([[k([x], [z]).item() for z in X] for x in X])
     assert_allclose(K, K.T, atol=1e-12)
     assert_allclose(k(X), K, atol=1e-12)
+    assert_allclose(k.evaluate(k.as_points(X), k.as_points(X[3:])), K[:, 3:], atol=1e-12)
     assert_allclose(k(X[:5], X[3:]), K[:5, 3:], atol=1e-12)
     assert_allclose(k.diag(list(X) * 7), np.tile(K.diagonal(), 7), atol=1e-12)
 
@@ -180,3 +181,8 @@ def test_a_method_under_its_old_name_is_refused(old):
 def test_a_kernel_without_a_formula_says_what_it_lacks():
     with pytest.raises(NotImplementedError, match=r"Own must define evaluate\(X, Z\)"):
         type("Own", (Kernel,), {})()(VECTORS)
+
+
+def test_a_formula_that_an_inherited_one_would_hide_is_refused():
+    with pytest.raises(TypeError, match="evaluate would never be called"):
+        type("Own", (kc.Gaussian,), {"evaluate": lambda self, X, Z: X @ Z.T})
