@@ -1,6 +1,7 @@
 """A playground as a notebook's output."""
 
 import json
+import os
 from importlib.resources import files
 from typing import Any
 
@@ -59,9 +60,8 @@ class Playground:
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         html = markup(self._name, self._state, self._preset)
-        from kernelcourse.figures.environment import in_book_build  # figures needs Matplotlib
-
-        if in_book_build():
+        # Not figures.environment, since a playground must show without Matplotlib.
+        if os.environ.get("KERNELCOURSE_STATIC"):
             return {"text/html": html}
         try:
             return self._widget(html)._repr_mimebundle_()[0] | {"text/plain": repr(self)}
