@@ -1,4 +1,4 @@
-"""Kernels on strings."""
+"""Kernels on strings that count their substrings."""
 
 import math
 from collections import Counter
@@ -6,12 +6,11 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any
 
-from kernelcourse.arrays import Points, Vector
-from kernelcourse.checks import as_items
+from kernelcourse.arrays import Points
 from kernelcourse.kernels.bags import Bag, BagKernel
-from kernelcourse.kernels.base import Comparison, Kernel
-from kernelcourse.kernels.subsequences import compare_subsequences, subsequence_diagonal
-from kernelcourse.settings import check_positive, check_whole
+from kernelcourse.kernels.base import Kernel
+from kernelcourse.validation.data import as_items
+from kernelcourse.validation.parameters import whole
 
 
 def spectrum_features(x: str, length: int) -> Bag:
@@ -30,7 +29,7 @@ def weighted_degree_features(x: str, degree: int) -> Bag:
 
 
 class StringKernel(Kernel):
-    def read(self, X: Any, name: str = "X") -> Points:
+    def as_points(self, X: Any, name: str = "X") -> Points:
         return as_items(X, str, f"{type(self).__name__} compares strings", name)
 
 
@@ -42,10 +41,7 @@ class Spectrum(StringKernel, BagKernel):
         length: The length of the substrings. A shorter string has no features.
     """
 
-    length: int = 3
-
-    def check_fields(self) -> None:
-        check_whole("length", self.length)
+    length: int = whole(3)
 
     def feature_map(self) -> Callable[[str], Bag]:
         return lambda x: spectrum_features(x, self.length)
@@ -62,36 +58,7 @@ class WeightedDegree(StringKernel, BagKernel):
             2(p − ℓ + 1) / (p(p + 1)). These weights sum to 1.
     """
 
-    degree: int = 3
-
-    def check_fields(self) -> None:
-        check_whole("degree", self.degree)
+    degree: int = whole(3)
 
     def feature_map(self) -> Callable[[str], Bag]:
         return lambda x: weighted_degree_features(x, self.degree)
-
-
-@dataclass(frozen=True)
-class Subsequence(StringKernel):
-    """A weighted count of the pairs of equal subsequences, which may have gaps.
-
-    Args:
-        length: The number of letters in a subsequence. A shorter string has no features.
-        decay: A number in (0, 1]. An occurrence that spans m letters, gaps included, has the
-            weight decayᵐ.
-    """
-
-    length: int = 2
-    decay: float = 0.5
-
-    def check_fields(self) -> None:
-        check_whole("length", self.length)
-        check_positive("decay", self.decay)
-        if self.decay > 1:
-            raise ValueError(f"decay must be at most 1, not {self.decay}: gaps would be rewarded.")
-
-    def against(self, Z: Points) -> Comparison:
-        return compare_subsequences(Z, self.length, self.decay)
-
-    def diagonal(self, X: Points) -> Vector:
-        return subsequence_diagonal(X, self.length, self.decay)

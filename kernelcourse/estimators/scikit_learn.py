@@ -1,7 +1,23 @@
-"""Read and replace the fields of nested dataclasses by names such as `kernel__left__sigma`."""
+"""scikit-learn's conventions without its classes: tags, and names such as `kernel__sigma`."""
 
 import dataclasses
 from typing import Any
+
+
+def tags(model: Any) -> Any:
+    from sklearn import utils
+
+    kind, parameters = model._kind, model.get_params().values()
+    return utils.Tags(
+        estimator_type=kind,
+        target_tags=utils.TargetTags(required=kind is not None),
+        input_tags=utils.InputTags(
+            pairwise=any(getattr(value, "is_precomputed", False) for value in parameters)
+        ),
+        classifier_tags=utils.ClassifierTags() if kind == "classifier" else None,
+        regressor_tags=utils.RegressorTags() if kind == "regressor" else None,
+        transformer_tags=utils.TransformerTags() if hasattr(model, "transform") else None,
+    )
 
 
 def parameters_of(owner: Any, *, deep: bool = True) -> dict[str, Any]:
@@ -13,13 +29,13 @@ def parameters_of(owner: Any, *, deep: bool = True) -> dict[str, Any]:
     return found
 
 
-def with_parameters(owner: Any, changes: dict[str, Any]) -> Any:
-    """A copy of `owner` with the changes made. Kernels are frozen, so each level is rebuilt."""
-    return dataclasses.replace(owner, **changed_fields(owner, changes))
+def fresh_copy(model: Any) -> Any:
+    """An unfitted model with the same parameters."""
+    return dataclasses.replace(model)
 
 
 def changed_fields(owner: Any, changes: dict[str, Any]) -> dict[str, Any]:
-    """The new value of each of `owner`'s own fields that the changes touch."""
+    """The new value of each of `owner`'s own fields that the changes touch. Parts are copied."""
     current = parameters_of(owner, deep=False)
     changed: dict[str, Any] = {}
     nested: dict[str, dict[str, Any]] = {}
@@ -40,7 +56,7 @@ def changed_fields(owner: Any, changes: dict[str, Any]) -> dict[str, Any]:
                 f"Cannot set {field}__{next(iter(inner))} while {field} is {part!r}. "
                 f"Set {field} first."
             )
-        changed[field] = with_parameters(part, inner)
+        changed[field] = dataclasses.replace(part, **changed_fields(part, inner))
     return changed
 
 

@@ -7,22 +7,21 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from kernelcourse.arrays import Indices, Labels, Matrix, Points, Seed, Vector
-from kernelcourse.checks import as_labels, as_targets, check_not_continuous
+from kernelcourse.arrays import Indices, Labels, Matrix, Seed, Vector
+from kernelcourse.estimators.base import Estimator
+from kernelcourse.estimators.classifier import Classifier
+from kernelcourse.estimators.progress import progress
+from kernelcourse.estimators.scikit_learn import fresh_copy
+from kernelcourse.kernels.gram import SharedGram
 from kernelcourse.metrics import accuracy
-from kernelcourse.models import path
-from kernelcourse.models.base import Classifier, Model
-from kernelcourse.models.gram import check_symmetry
-from kernelcourse.models.reductions import fresh_copy, takes_gram_matrix
-from kernelcourse.models.standardized import Standardized
-from kernelcourse.overflow import overflow_as_error
-from kernelcourse.progress import progress
-from kernelcourse.settings import as_generator, check_real, check_whole
-from kernelcourse.splits import deal, shuffled_by_class
-from kernelcourse.wording import counted
+from kernelcourse.selection.splits import deal, shuffled_by_class
+from kernelcourse.validation.data import as_labels, as_targets, check_not_continuous
+from kernelcourse.validation.memory import limit_in_gb
+from kernelcourse.validation.parameters import as_generator, check_real, check_whole
+from kernelcourse.validation.wording import quantity
 
 Metric: TypeAlias = Callable[[Labels, Labels], float]
-Trial: TypeAlias = Callable[[Any, Indices, Indices], Any]  # a score, or one for each of a group
+Trial: TypeAlias = Callable[[Any, Indices, Indices], Any]  # a score, or one for each of a path
 
 TIE = 1e-12  # mean scores that are this close differ only by rounding
 
@@ -43,7 +42,7 @@ class Search:
     """The scores before averaging, with a last axis for the fold."""
 
 
-def held_out_scores(model: Model, fold: Indices, trial: Trial) -> Vector:
+def held_out_scores(model: Estimator, fold: Indices, trial: Trial) -> Vector:
     """For each fold, fit a fresh model to the other points and score it here."""
     scores = []
     for held_out in range(fold.max() + 1):
@@ -74,7 +73,7 @@ def cross_validate(
     _check_model(model)
     fold = folds_of(model, X, y, folds, metric, random_state)
     with progress("Fits", folds) as advance:
-        return held_out_scores(model, fold, _trial(model, X, y, metric, advance))
+        return held_out_scores(model, fold, _trial_of(model, X, y, metric, advance))
 
 
 def grid_search(
@@ -104,9 +103,10 @@ def grid_search(
     fold = folds_of(models[0], X, y, folds, metric, random_state)
     fold_scores = np.empty((len(models), folds))
     with progress("Fits", fold_scores.size) as advance:
-        for group in path.groups(models, len(fold)):
-            chosen = [models[i] for i in group]
-            fold_scores[group] = _scores_of_group(chosen, X, y, fold, metric, advance)
+        for path in _paths(models, len(fold)):
+            trial = _trial_of_path([models[i] for i in path], X, y, metric, advance)
+            fold_scores[path] = held_out_scores(models[path[0]], fold, trial).T
+            del trial  # which holds a Gram matrix
     scores = fold_scores.mean(axis=1)
     best = int(np.argmax(scores >= scores.max() - TIE * abs(scores.max())))
     shape = tuple(map(len, axes.values()))
@@ -119,65 +119,20 @@ def grid_search(
     )
 
 
-def _scores_of_group(
-    models: list[Any],
-    X: Any,
-    y: Any,
-    fold: Indices,
-    metric: Metric | None,
-    advance: Callable[[int], None],
-) -> Matrix:
-    """A row for each model, and a column for each fold. Several models share a Gram matrix."""
-    trial = _trial(models[0], X, y, metric, advance)
-    if len(models) == 1:
-        return held_out_scores(models[0], fold, trial)[None]
-    kernel = models[0]._chosen_kernel()
-    check_symmetry(kernel, points := kernel.read(X))
-    K, labels = kernel(points), as_labels(y, len(points))
-
-    def trial_of_all(_: Any, train: Indices, validation: Indices) -> list[float]:
-        with overflow_as_error():
-            predictions = path.predictions_along(models, K, labels, train, validation)
-        scores = []
-        for model, predicted in zip(models, predictions, strict=True):
-            if predicted is None:  # the model's own fit says what went wrong
-                scores.append(trial(fresh_copy(model), train, validation))
-            else:
-                scores.append(_measured(metric or accuracy, labels[validation], predicted, model))
-                advance(1)
-        return scores
-
-    return held_out_scores(models[0], fold, trial_of_all).T
-
-
-def _measured(metric: Metric, truth: Labels, predicted: Labels, model: Any) -> float:
-    score = metric(truth, predicted)
-    check_real(f"The metric's value for {model!r}", score)
-    return float(score)
-
-
-def _check_model(model: Any) -> None:
-    if not isinstance(model, Model):
-        raise ValueError(f"model must be one of this package's, such as SVM(), not {model!r}.")
-
-
-def _trial(
-    model: Model, X: Any, y: Any, metric: Metric | None, advance: Callable[[int], None]
+def _trial_of(
+    model: Estimator, X: Any, y: Any, metric: Metric | None, advance: Callable[[], Any]
 ) -> Trial:
     """The function that fits a model like this one to some rows, and scores it on others."""
     if metric is not None and not callable(metric):
         raise ValueError(f"metric must be a function such as metrics.recall, not {metric!r}.")
-    points: Points = model._chosen_kernel().read(X)
-    labels, is_gram = as_labels(y, len(points)), takes_gram_matrix(model)
-    if is_gram:
-        model._chosen_kernel().keep(points)  # refuses a matrix that is not square
+    kernel = model._chosen_kernel()
+    kernel.check_symmetry(points := kernel.as_points(X))  # before a precomputed matrix is cut
+    labels = as_labels(y, len(points))
 
     def trial(candidate: Any, train: Indices, validation: Indices) -> float:
-        seen, unseen = (
-            points[np.ix_(r, train)] if is_gram else points[r] for r in (train, validation)
-        )
-        candidate.fit(seen, labels[train])
-        advance(1)
+        candidate.fit(kernel.subset(points, train, train), labels[train])
+        advance()
+        unseen = kernel.subset(points, validation, train)
         if metric is None:
             return candidate.score(unseen, labels[validation])
         return _measured(metric, labels[validation], candidate.predict(unseen), candidate)
@@ -185,17 +140,25 @@ def _trial(
     return trial
 
 
+def _measured(metric: Metric, truth: Labels, predicted: Labels, model: Any) -> float:
+    check_real(f"The metric's value for {model!r}", score := metric(truth, predicted))
+    return float(score)
+
+
+def _check_model(model: Any) -> None:
+    if not isinstance(model, Estimator) or not hasattr(model, "predict"):
+        raise ValueError(f"model must be one of this package's, such as SVM(), not {model!r}.")
+
+
 def folds_of(
-    model: Model, X: Any, y: Any, folds: int, metric: Metric | None, seed: Seed
+    model: Estimator, X: Any, y: Any, folds: int, metric: Metric | None, seed: Seed
 ) -> Indices:
     """Each point's fold."""
-    y, rng = as_labels(y, len(model._chosen_kernel().read(X))), as_generator(seed)
+    y, rng = as_labels(y, len(model._chosen_kernel().as_points(X))), as_generator(seed)
     check_whole("folds", folds, least=2)
     if folds > len(y):
-        raise ValueError(f"{counted(len(y), 'point')} cannot fill {folds} folds. Use fewer folds.")
-    while isinstance(model, Standardized):
-        model = model.model
-    if not isinstance(model, Classifier):
+        raise ValueError(f"{quantity(len(y), 'point')} cannot fill {folds} folds. Use fewer folds.")
+    if model._kind != "classifier":
         as_targets(y, len(y))  # now, so that a bad value is named by its row in y and not in a fold
         if metric is None and 2 * folds > len(y):
             raise ValueError(
@@ -211,6 +174,46 @@ def folds_of(
             "both learn from it and be tested on it. Drop it, or merge it with another class."
         )
     return deal(shuffled_by_class(y, rng), folds)
+
+
+def _paths(models: list[Any], n: int) -> list[list[int]]:
+    """The models' places. Those that differ only in their path's parameter come together."""
+    paths: list[tuple[dict[str, Any] | None, list[tuple[float, int]]]] = []
+    for i, model in enumerate(models):
+        name = model._path_parameter(n) if isinstance(model, Classifier) else None
+        # The linear kernel has methods of its own, which lose fewer digits than its Gram matrix.
+        if not name or model._chosen_kernel().is_linear or 8 * n * n / 1e9 > limit_in_gb():
+            paths.append((None, [(0, i)]))
+            continue
+        others = model.get_params(deep=False) | {name: None}
+        if (path := next((path for theirs, path in paths if theirs == others), None)) is None:
+            paths.append((others, path := []))
+        path.append((getattr(model, name), i))
+    return [[i for _, i in sorted(path)] for _, path in paths]
+
+
+def _trial_of_path(
+    models: list[Any], X: Any, y: Any, metric: Metric | None, advance: Callable[[], Any]
+) -> Trial:
+    """The function that scores all these models on a fold, from one Gram matrix."""
+    trial, first = _trial_of(models[0], X, y, metric, advance), models[0]
+    if len(models) == 1:
+        return trial
+    points = first._chosen_kernel().as_points(X)
+    labels, name = as_labels(y, len(points)), first._path_parameter(len(points))
+    on_rows = fresh_copy(first).set_params(kernel=SharedGram(first._chosen_kernel(), points))
+    values = [getattr(model, name) for model in models]
+
+    def trial_of_all(_: Any, train: Indices, validation: Indices) -> list[float]:
+        scores = []
+        predictions = on_rows._predict_path(values, train, labels[train], validation)
+        for model, predicted in zip(models, predictions, strict=False):
+            scores.append(_measured(metric or accuracy, labels[validation], predicted, model))
+            advance()
+        # Where the path stopped short, a model's own fit says what went wrong.
+        return scores + [trial(fresh_copy(m), train, validation) for m in models[len(scores) :]]
+
+    return trial_of_all
 
 
 def _as_axes(grid: Any) -> dict[str, list[Any]]:
