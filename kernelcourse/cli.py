@@ -13,7 +13,7 @@ from kernelcourse.exercises.catalogue import BANK, all_exercises, read_folders
 from kernelcourse.exercises.feedback import say
 from kernelcourse.exercises.source import Exercise
 from kernelcourse.exercises.verification import problems_of
-from kernelcourse.wording import counted
+from kernelcourse.validation.wording import quantity
 
 LISTED = ("id", "chapter", "title", "points", "difficulty", "auto")
 PATH = click.Path(path_type=Path)
@@ -63,7 +63,7 @@ def pdf(folder: Path, output: Path | None) -> None:
     from kernelcourse.publishing.pdf import write_pdf
 
     output = output or folder / "_build" / "book.pdf"
-    say(f"Wrote {counted(write_pdf(folder, output), 'page')} to {output}.")
+    say(f"Wrote {quantity(write_pdf(folder, output), 'page')} to {output}.")
 
 
 @kernelcourse.command()
@@ -193,7 +193,7 @@ def _verify(exercises: list[Exercise]) -> int:
 
 
 def _report_written(are_new: list[bool], noun: str, folder: Path) -> None:
-    say(f"Wrote {counted(sum(are_new), noun)} in {folder}.")
+    say(f"Wrote {quantity(sum(are_new), noun)} in {folder}.")
     if kept := are_new.count(False):
         say(f"Left {kept} untouched. For a fresh copy of one, rename it and run this again.")
 

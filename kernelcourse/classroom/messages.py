@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from kernelcourse.classroom.commands import Exported, Graded, Marks
 from kernelcourse.classroom.records.assignment import Assignment, is_private
-from kernelcourse.wording import counted
+from kernelcourse.validation.wording import quantity
 
 
 def assigned(assignment: Assignment) -> Iterator[str]:
     plan, roster, checkers = assignment.plan, assignment.roster, assignment.checkers
-    yield f"Wrote {plan.title!r}, out of {counted(assignment.maximum, 'point')}."
+    yield f"Wrote {plan.title!r}, out of {quantity(assignment.maximum, 'point')}."
     yield f"Give students the two files in {assignment.folder / 'student'}, and nothing else."
     if public := [name for name in plan.public if name in checkers]:
         yield f"They get the checkers of {', '.join(public)}."
@@ -36,7 +36,7 @@ def graded(result: Graded) -> Iterator[str]:
     if assignment.private_folder == assignment.records / "exercises":
         yield f"Your own exercises have moved, so their copy in {assignment.records} is used."
     for source, count in result.new_files:
-        yield f"Took in {counted(count, 'new file')} from {source}."
+        yield f"Took in {quantity(count, 'new file')} from {source}."
     counts = Counter(row.status for row in rows)
     counts.update("late" for row in rows if row.is_late)
     counts.update("unmatched" for _ in result.marks.unmatched)
@@ -50,7 +50,7 @@ def graded(result: Graded) -> Iterator[str]:
             yield from (f"{row.submission.student}: {note}" for note in notes)
     if unknown := sum(row.is_late is None for row in rows):
         yield (
-            f"The download does not say whether {counted(unknown, 'submission')} came in time. "
+            f"The download does not say whether {quantity(unknown, 'submission')} came in time. "
             "`export` reads that from a worksheet downloaded after the deadline."
         )
     if result.marks.changes:
@@ -66,7 +66,7 @@ def exported(result: Exported) -> Iterator[str]:
     assignment, sheet, filled = result.marks.assignment, result.sheet, result.filled
     yield from (f"Changed: {change}" for change in result.marks.changes)
     column = sheet.table.header[sheet.grades]
-    yield f"Entered {counted(filled.entered, 'total')} under {column!r}."
+    yield f"Entered {quantity(filled.entered, 'total')} under {column!r}."
     yield from sheet.remarks
     if sheet.maximum not in (None, assignment.maximum) and not result.is_scaled:
         yield (
@@ -87,7 +87,7 @@ def exported(result: Exported) -> Iterator[str]:
     if result.by_hand:
         names, folder = "; ".join(map(str, result.by_hand)), assignment.folder / "feedback"
         yield f"The LMS cannot return feedback to these, so send their pages in {folder}: {names}"
-    pages, packed = counted(result.pages, "page"), assignment.folder / "feedback.zip"
+    pages, packed = quantity(result.pages, "page"), assignment.folder / "feedback.zip"
     yield f"Upload {result.upload}. Return the {pages} of feedback in {packed}."
 
 

@@ -12,7 +12,7 @@ from kernelcourse.exercises.source import CODE_CELL, Exercise
 from kernelcourse.publishing import course
 from kernelcourse.publishing.markdown import to_plain
 from kernelcourse.publishing.practice import question_of
-from kernelcourse.wording import counted
+from kernelcourse.validation.wording import quantity
 
 FIND_PACKAGE = """\
 # Run this cell first. It loads the copy of kernelcourse that came with this notebook.
@@ -64,7 +64,7 @@ def handout_cells(assignment: Assignment, *, solved: bool) -> list[NotebookNode]
         title=plan.title + (": solutions" if solved else ""),
         instructions=plan.instructions,
         are="is" if assignment.maximum == 1 else "are",
-        points=counted(assignment.maximum, "point"),
+        points=quantity(assignment.maximum, "point"),
         name=assignment.name,
     )
     cells = [new_code_cell(finder.rstrip()), markdown(opening.replace("\n" * 4, "\n" * 2))]

@@ -22,7 +22,7 @@ from kernelcourse.classroom.running.kernel import Kernel
 from kernelcourse.exercises.checker import login_of
 from kernelcourse.exercises.source import Exercise
 from kernelcourse.publishing.packing import precompiled
-from kernelcourse.wording import counted
+from kernelcourse.validation.wording import quantity
 
 
 @dataclass(frozen=True)
@@ -120,7 +120,7 @@ class Grader:
         assignment = self.assignment
         basis, checker = _basis(assignment, exercise), assignment.checkers[exercise.id]
         if answer is None:
-            allowed = counted(assignment.plan.limits.seconds_in_all, "second")
+            allowed = quantity(assignment.plan.limits.seconds_in_all, "second")
             return Marked(None, f"The notebook's {allowed} ran out before this.", basis)
         if answer.absent_module:
             return Marked(None, f"The grader has no module {answer.absent_module}.", basis)

@@ -11,7 +11,7 @@ from kernelcourse.classroom.records import files
 from kernelcourse.classroom.records.assignment import Assignment
 from kernelcourse.classroom.records.students import Student
 from kernelcourse.classroom.records.uploads import Upload, read_uploads, write_uploads
-from kernelcourse.wording import counted
+from kernelcourse.validation.wording import quantity
 
 
 @dataclass
@@ -149,7 +149,7 @@ class Class:
         submission = self.named(name)
         options = {str(i): version.stored for i, version in enumerate(submission.versions, 1)}
         if which != "latest" and not options.get(which):
-            how_many = counted(len(options), "submission")
+            how_many = quantity(len(options), "submission")
             which_is = "not it" if len(options) == 1 else "none of them"
             raise ValueError(f"{name} has {how_many}, and {which!r} is {which_is}.")
         submission.picked = options.get(which)

@@ -16,7 +16,7 @@ from typing import IO, Any
 
 import psutil
 
-from kernelcourse.wording import counted
+from kernelcourse.validation.wording import quantity
 
 POLL = 0.05  # seconds between looks at the limits
 GRACE = 2.0  # seconds for an interrupted cell to stop
@@ -95,7 +95,7 @@ class Worker:
             if time.monotonic() > deadline:
                 if overtime:
                     break
-                overtime, deadline = f"It ran for more than {counted(seconds, 'second')}.", 0
+                overtime, deadline = f"It ran for more than {quantity(seconds, 'second')}.", 0
                 if sys.platform != "win32":
                     with contextlib.suppress(ProcessLookupError):
                         os.kill(self.pid, signal.SIGINT)
