@@ -84,6 +84,15 @@ def test_a_live_slider_draws_only_the_position_asked_for(shown):
     assert plt.get_fignums() == []
 
 
+def test_a_live_slider_needs_no_method_that_ipywidgets_7_lacks(shown, monkeypatch):
+    with monkeypatch.context() as colab:
+        colab.delattr(ipywidgets.Widget, "_repr_mimebundle_")
+        figures.slider(line_to, [2, 3], label="top", alt="A line.")
+    box = live_parts(shown[0])
+    view = "application/vnd.jupyter.widget-view+json"
+    assert shown[0][view] | {"model_id": box[0].model_id} == box[0]._repr_mimebundle_()[view]
+
+
 def test_a_live_slider_shows_an_error_in_place_of_a_stale_picture(shown):
     figures.slider(lambda v: line_to(1 / v), [1, 0], label="v", alt="A line.")
     picture, control, note = live_parts(shown[0])

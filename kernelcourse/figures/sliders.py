@@ -16,6 +16,7 @@ import numpy as np
 from kernelcourse.environment import in_book_build
 
 DENSITY = 1.6  # pixels of picture for each pixel of page
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 @dataclass(frozen=True)
@@ -66,9 +67,11 @@ def slider(
     summary = f"<Slider for {label}: {len(values)} positions from {names[0]} to {names[-1]}>"
     if in_book_build():
         frames = [frame_at(position) for position in range(len(values))]
-        view = {"text/html": _static_html(frames, label, alt, int(start))}
+        view: dict[str, Any] = {"text/html": _static_html(frames, label, alt, int(start))}
     else:
-        view = _widget(frame_at, names, label, alt, start)._repr_mimebundle_()
+        # Not the widget's _repr_mimebundle_, which the ipywidgets 7 of Colab lacks.
+        model_id = _widget(frame_at, names, label, alt, start).model_id
+        view = {WIDGET_VIEW: {"version_major": 2, "version_minor": 0, "model_id": model_id}}
     display(view | {"text/plain": summary}, raw=True)
 
 

@@ -58,15 +58,17 @@ class Playground:
     def __repr__(self) -> str:
         return f"<Playground {self._name!r} with {len(self._state.points)} points>"
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any] | tuple[dict[str, Any], Any]:
         html = markup(self._name, self._state, self._preset)
         if in_book_build():
             return {"text/html": html}
         try:
-            return self._widget(html)._repr_mimebundle_()[0] | {"text/plain": repr(self)}
+            data, metadata = self._widget(html)._repr_mimebundle_()
         except ImportError:
             html = html.replace("Starting needs JavaScript.", "To play, install anywidget.")
             return {"text/html": f"<style>{_source('front.css')}</style>{html}"}
+        # Colab learns from the metadata which widget manager to load.
+        return data | {"text/plain": repr(self)}, metadata
 
     def _widget(self, html: str) -> Any:
         import anywidget

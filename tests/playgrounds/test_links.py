@@ -3,9 +3,11 @@
 import json
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
+from IPython.core.formatters import DisplayFormatter
 
 from kernelcourse.playgrounds import Playground
 from kernelcourse.playgrounds.catalogue import KINDS, respond
@@ -103,3 +105,12 @@ def test_with_numpy_alone_each_is_a_still_picture_that_says_what_to_install():
     )
     printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert printed.stdout.split() == ["True"] * 4, printed.stderr
+
+
+def test_on_colab_a_cells_last_line_names_the_widget_manager(monkeypatch):
+    colab = Mock(**{"_widgets._installed_url": "manager.js"})
+    monkeypatch.setitem(sys.modules, "google.colab.output", colab)
+    data, metadata = DisplayFormatter().format(Playground("svm"))
+    view = "application/vnd.jupyter.widget-view+json"
+    assert data[view]["model_id"] and data["text/plain"] == "<Playground 'svm' with 40 points>"
+    assert metadata == {view: {"colab": {"custom_widget_manager": {"url": "manager.js"}}}}
