@@ -9,18 +9,18 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from kernelcourse.publishing.refresh import KERNEL
+from kernelcourse.documents.notebooks import KERNELSPEC
 
 ROOT = Path(__file__).parents[1]
 
 
-def build(folder, code):
+def build(folder, code, prose="# Small"):
     (folder / "book").mkdir()
     (folder / "book" / "references.bib").touch()
     shutil.copy(ROOT / "_config.yml", folder)
     (folder / "_toc.yml").write_text("format: jb-book\nroot: book/07-small\n", encoding="utf-8")
-    cells = [new_markdown_cell("# Small"), new_code_cell(code)]
-    notebook = new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
+    cells = [new_markdown_cell(prose), new_code_cell(code)]
+    notebook = new_notebook(cells=cells, metadata={"kernelspec": KERNELSPEC})
     nbformat.write(notebook, folder / "book" / "07-small.ipynb")
     command = [Path(sysconfig.get_path("scripts"), "jupyter-book"), "build", folder]
     return subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
@@ -38,3 +38,32 @@ def test_a_false_assertion_stops_even_the_plain_build(tmp_path):
     result = build(tmp_path, "assert 1 > 2, 'the claim'")
     assert result.returncode != 0
     assert "the claim" in result.stdout + result.stderr
+
+
+def test_the_site_and_the_download_number_every_kind_of_result_alike(tmp_path):
+    prose = [
+        "# Small",
+        ":::{prf:lemma}\nIt has no label, and still counts.\n:::",
+        ":::{prf:remark}\n:label: a\nSo.\n:::",
+        ":::{prf:theorem}\n:label: b\n:nonumber:\nSo.\n:::",
+        "```{math}\n:label: c\nx\n```",
+        ":::{prf:corollary}\n:label: d\n$$\ny\n$$ (e)\n:::",
+        "See {prf:ref}`a`, {prf:ref}`b`, {eq}`c`, {prf:ref}`d` and {eq}`e`.",
+    ]
+    assert build(tmp_path, "1", "\n\n".join(prose)).returncode == 0
+    page, download = (
+        (tmp_path / "_build/html" / name).read_text(encoding="utf-8")
+        for name in ("book/07-small.html", "downloads/07-small.ipynb")
+    )
+    expected = "See Remark 7.1, Theorem, (7.1), Corollary 7.2 and (7.2)."
+    assert expected in download and expected in re.sub(" ?</a>|<a [^>]*>", "", page)
+
+
+def test_a_page_gets_python_only_if_it_names_a_module(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))  # without npm, nothing is fetched
+    for name, prose in {"plain": "", "asking": '<p data-python="kernelcourse"></p>'}.items():
+        (folder := tmp_path / name).mkdir()
+        assert build(folder, "1", f"# Small\n\n{prose}").returncode == 0
+        page = (folder / "_build/html/book/07-small.html").read_text(encoding="utf-8")
+        assert ("browser/python.js" in page) == bool(prose) and "front.js" not in page
+        assert (folder / "_build/html/_static/browser/runtime.json").exists() == bool(prose)

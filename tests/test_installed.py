@@ -68,10 +68,10 @@ def test_from_the_wheel_a_course_is_made_built_assigned_and_graded(tmp_path):
     contents = {"format": "jb-book", "root": "book/index", "chapters": pages}
     (folder / "_toc.yml").write_text(yaml.safe_dump(contents), encoding="utf-8")
     build = "from jupyter_book.cli.main import main; main()"
-    assert "The playgrounds" in run(python, "-c", build, "build", "my course", cwd=tmp_path)
+    assert "The pages" in run(python, "-c", build, "build", "my course", cwd=tmp_path)
     html = folder / "_build" / "html"
     assert "kc-boundary" in (html / "book" / "index.html").read_text(encoding="utf-8")
-    for name in ("_static/playgrounds/worker.js", f"downloads/{CHAPTER}-exercises.ipynb"):
+    for name in ("_static/browser/runtime.json", f"downloads/{CHAPTER}-exercises.ipynb"):
         assert (html / name).is_file()
 
     assert len(list((html / "downloads").glob("*-exercises.ipynb"))) == 1

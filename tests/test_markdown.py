@@ -4,8 +4,9 @@ import re
 
 import pytest
 
-from kernelcourse.publishing import course
-from kernelcourse.publishing.markdown import to_plain
+from kernelcourse.documents import book
+from kernelcourse.documents.markdown import to_plain
+from kernelcourse.documents.references import reference_names
 
 NAMES = {"thm-a": "Theorem 2.2", "eq-a": "2.1", "block1962": "Block (1962)"}
 
@@ -52,13 +53,13 @@ def test_what_cannot_be_converted_is_an_error(myst):
 
 
 def test_every_notebook_of_the_book_converts():
-    names = course.reference_names()
+    names = reference_names()
     assert names["thm-mistake-bound"] == "Theorem 2.2"
     assert names["eq-squeeze"] == "2.3"
     assert names["freund1999"] == "Freund and Schapire (1999)"
     assert names["hastie2009"] == "Hastie et al. (2009)"
     assert not [name for name in names.values() if re.search(r"[\\{}]", name)]
-    for notebook in course.BOOK.glob("*.ipynb"):
-        for cell in course.prose_of(notebook):
+    for notebook in book.BOOK.glob("*.ipynb"):
+        for cell in book.prose_of(notebook):
             plain = to_plain(cell, names, local_links=False)
             assert not re.findall(r":::|:label:|\{[\w:]+\}`|\$\$ \(|\.ipynb\)", plain)

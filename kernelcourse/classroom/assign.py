@@ -13,13 +13,13 @@ from kernelcourse.classroom.gradescope import autograder
 from kernelcourse.classroom.handout import handout_cells
 from kernelcourse.classroom.plan import read_plan
 from kernelcourse.classroom.roster import Directory, read_roster
+from kernelcourse.documents.notebooks import notebook_text
 from kernelcourse.exercises.cells import Workspace
 from kernelcourse.exercises.checker import Checker
 from kernelcourse.exercises.feedback import assess
 from kernelcourse.exercises.handout import Draw, frozen
 from kernelcourse.exercises.running import attempt
 from kernelcourse.exercises.source import Exercise, code_in
-from kernelcourse.publishing.practice import notebook_text
 from kernelcourse.wording import counted
 
 POOL = 1000

@@ -2,8 +2,8 @@
 
 from dataclasses import asdict, replace
 
+from kernelcourse.browser.packing import without_solutions
 from kernelcourse.classroom.assignment import Assignment, is_private
-from kernelcourse.publishing.packing import without_solutions
 
 
 def student_package(assignment: Assignment) -> bytes:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from kernelcourse.browser.packing import zipped
 from kernelcourse.classroom import files
 from kernelcourse.classroom.assignment import Assignment
 from kernelcourse.classroom.gradebook import OUT_OF_DATE, Row
@@ -18,7 +19,6 @@ from kernelcourse.classroom.roster import (
     student_rows,
 )
 from kernelcourse.classroom.tables import Table, as_number, as_text, folded, read_table, value_of
-from kernelcourse.publishing.packing import zipped
 from kernelcourse.wording import counted
 
 

@@ -8,6 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from kernelcourse.browser.packing import package_members, zipped
 from kernelcourse.classroom import files
 from kernelcourse.classroom.assignment import RECORD, Assignment
 from kernelcourse.classroom.bundle import student_package
@@ -15,7 +16,6 @@ from kernelcourse.classroom.grading import grade_cells
 from kernelcourse.classroom.notebooks import Unreadable, read_cells
 from kernelcourse.classroom.roster import Directory
 from kernelcourse.exercises.checker import login_of
-from kernelcourse.publishing.packing import package_members, zipped
 
 NEEDS = [
     "ipykernel",
@@ -26,6 +26,7 @@ NEEDS = [
     "nbformat",
     "numpy",
     "psutil",
+    "pydantic",
     "pyyaml",
     "scikit-learn",
     "scipy",

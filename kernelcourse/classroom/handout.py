@@ -3,14 +3,12 @@
 from dataclasses import replace
 
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from kernelcourse.classroom.assignment import Assignment
-from kernelcourse.exercises.cells import SET_UP, answer_cell
-from kernelcourse.exercises.source import CODE_CELL, Exercise
-from kernelcourse.publishing import course
-from kernelcourse.publishing.markdown import to_plain
-from kernelcourse.publishing.practice import question_of
+from kernelcourse.documents.layout import lay_out
+from kernelcourse.documents.notebooks import NotebookWriter
+from kernelcourse.documents.references import reference_names
+from kernelcourse.exercises.cells import SET_UP
 from kernelcourse.wording import counted
 
 TAG = "kernelcourse_answer"
@@ -53,11 +51,7 @@ paste in a photograph of handwritten work.*"""
 
 
 def handout_cells(assignment: Assignment, *, solved: bool) -> list[NotebookNode]:
-    plan, names = assignment.plan, course.reference_names()
-
-    def markdown(myst: str) -> NotebookNode:
-        return new_markdown_cell(to_plain(myst, names, local_links=False))
-
+    plan, notebook = assignment.plan, NotebookWriter(reference_names())
     student = "" if plan.per_student else "student = None  # everyone has the same numbers"
     finder = FIND_PACKAGE.format(package=assignment.package_name, set_up=SET_UP, student=student)
     opening = OPENING.format(
@@ -67,32 +61,13 @@ def handout_cells(assignment: Assignment, *, solved: bool) -> list[NotebookNode]
         points=counted(assignment.maximum, "point"),
         name=assignment.name,
     )
-    cells = [new_code_cell(finder.rstrip()), markdown(opening.replace("\n" * 4, "\n" * 2))]
-    cells += [new_code_cell(LOGIN)] if plan.per_student else []
+    notebook.code(finder.rstrip())
+    notebook.text(opening.replace("\n" * 4, "\n" * 2))
+    if plan.per_student:
+        notebook.code(LOGIN)
     for number, exercise in enumerate(assignment.exercises, 1):
         shown = exercise if plan.hints else replace(exercise, hints=())
-        cells.append(markdown(question_of(shown, number)))
-        if solved:
-            cells += [
-                new_code_cell(text) if is_code else markdown(text)
-                for is_code, text in _solution(exercise)
-            ]
-            continue
-        if exercise.starter:
-            cells.append(new_code_cell(answer_cell(exercise, exercise.starter)))
-        if not exercise.auto:
-            prompt = WRITTEN.format(id=exercise.id)
-            cells.append(new_markdown_cell(prompt, metadata={TAG: exercise.id}))
-    return cells
-
-
-def _solution(exercise: Exercise) -> list[tuple[bool, str]]:
-    """The solution's prose and code in turn, between the lines that fetch numbers and check."""
-    before, _, after = answer_cell(exercise, "\0").partition("\0")
-    pieces, rest = [(True, before)], f"**Solution.**\n\n{exercise.solution}"
-    while cell := CODE_CELL.search(rest):
-        pieces += [(False, rest[: cell.start()]), (True, cell[2])]
-        rest = rest[cell.end() :]
-    rubric = "\n".join(f"- ({points:.3g}) {what}" for points, what in exercise.scaled_rubric)
-    pieces += [(False, rest), (True, after), (False, rubric and f"**Rubric.**\n\n{rubric}")]
-    return [(is_code, text.strip()) for is_code, text in pieces if text.strip()]
+        notebook.exercise(lay_out(shown, number), solved=solved)
+        if not exercise.auto and not solved:
+            notebook.text(WRITTEN.format(id=exercise.id), **{TAG: exercise.id})
+    return notebook.cells

@@ -12,9 +12,9 @@ from kernelcourse.classroom.assignment import Assignment
 from kernelcourse.classroom.gradebook import Row
 from kernelcourse.classroom.rendering import to_html
 from kernelcourse.classroom.tables import written
+from kernelcourse.documents.markdown import to_plain
+from kernelcourse.documents.references import reference_names
 from kernelcourse.exercises.source import Exercise
-from kernelcourse.publishing import course
-from kernelcourse.publishing.markdown import to_plain
 
 TEMPLATES = Environment(
     loader=PackageLoader("kernelcourse.classroom"),
@@ -31,7 +31,7 @@ def feedback_name(row: Row) -> str:
 
 
 def write_pages(assignment: Assignment, rows: list[Row], changes: list[str]) -> None:
-    names, folder = course.reference_names(), assignment.folder
+    names, folder = reference_names(), assignment.folder
 
     def render(template: str, **values: Any) -> str:
         page = TEMPLATES.get_template(template)

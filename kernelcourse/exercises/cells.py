@@ -5,8 +5,6 @@ import io
 import warnings
 from typing import Any
 
-from kernelcourse.exercises.checker import Checker
-from kernelcourse.exercises.source import Exercise
 from kernelcourse.exercises.student import Given
 
 SET_UP = """\
@@ -17,29 +15,6 @@ import kernelcourse as kc
 from kernelcourse import figures
 
 figures.use_style()"""
-
-
-def answer_cell(exercise: Exercise, code: str) -> str:
-    """The cell that a student works in. It fetches its own numbers, so any order of runs works."""
-    if not exercise.auto:
-        return code
-    quoted, checker = f'"{exercise.id}"', Checker(exercise)
-    if not checker.is_seeded:
-        gap = "\n\n\n" if checker.wants_function else "\n\n"
-        return code + gap + _call("kc.check", quoted, exercise.answer)
-    return "\n".join(
-        [
-            _call("given = kc.given", quoted, "student"),
-            f"print(given)\n\n{code}\n",
-            _call("kc.check", quoted, exercise.answer, "student"),
-        ]
-    )
-
-
-def _call(function: str, *arguments: Any) -> str:
-    inside = ", ".join(arguments)
-    fits = len(function) + len(inside) + 2 <= 84
-    return f"{function}({inside})" if fits else f"{function}(\n    {inside}\n)"
 
 
 class Workspace:

@@ -1,48 +1,30 @@
 """Read an exercise from its file: YAML front matter, a statement, and named sections."""
 
-import keyword
 import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 FORMAT = 1
-DIFFICULTIES = ("warm-up", "medium", "hard")
-KINDS = ("by hand", "derivation", "code", "experiment", "find the error")
-ID = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*/[a-z0-9]+(-[a-z0-9]+)*")
+ID = re.compile(r"^[a-z0-9]+(-[a-z0-9]+)*/[a-z0-9]+(-[a-z0-9]+)*$")
 FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)---[ \t]*\n(.*)", re.DOTALL)
-FENCE = re.compile(r" {0,3}(`{3,}|~{3,})")
-CODE_CELL = re.compile(r"^```\{code-cell\}.*\n(?::alt: (.*)\n)?((?:.*\n)*?)```[ \t]*$", re.M)
 RUBRIC_LINE = re.compile(r"\((\d+(?:\.\d+)?)\) +(.+)", re.DOTALL)
 
 
-def _is_text(value: Any) -> bool:
-    return isinstance(value, str) and bool(value.strip())
+@dataclass(frozen=True)
+class Block:
+    """A stretch of MyST, or one code cell."""
 
-
-def _is_count(value: Any) -> bool:
-    return type(value) is int and value > 0
-
-
-def _is_name(value: Any) -> bool:
-    return _is_text(value) and value.isidentifier() and not keyword.iskeyword(value)
-
-
-# Each field's test, and what to say if it fails.
-FIELDS: dict[str, tuple[Any, str]] = {
-    "id": (lambda v: _is_text(v) and ID.fullmatch(v), "lower-case words, like my-topic/my-name"),
-    "title": (_is_text, "text"),
-    "difficulty": (lambda v: v in DIFFICULTIES, f"one of {', '.join(DIFFICULTIES)}"),
-    "points": (lambda v: type(v) in (int, float) and 0 < v < math.inf, "a positive number"),
-    "kind": (lambda v: v in KINDS, f"one of {', '.join(KINDS)}"),
-    "chapter": (_is_count, "a positive whole number"),
-    "number": (_is_count, "a positive whole number"),
-    "answer": (_is_name, "the name of a Python variable or function"),
-    "from_scratch": (lambda v: isinstance(v, bool), "true or false"),
-}
-REQUIRED = ("id", "title", "difficulty", "points")
+    text: str
+    is_code: bool = False
+    alt: str = ""  # what the code's picture shows
 
 
 @dataclass(frozen=True)
@@ -83,12 +65,14 @@ class Exercise:
 
 def read_exercise(path: Path) -> Exercise:
     """Read one exercise. A fault in it is a ValueError that names the file."""
+    from kernelcourse.exercises.front_matter import read_fields
+
     try:
         match = FRONT_MATTER.fullmatch(path.read_text(encoding="utf-8-sig"))
         if not match:
             raise ValueError("It must open with YAML front matter between two lines of ---.")
-        exercise = Exercise(path, **_fields(match[1]), **_body(match[2]))
-        _check_whole(exercise)
+        exercise = Exercise(path, **read_fields(match[1]), **_body(match[2]))
+        _check_consistent(exercise)
     except UnicodeDecodeError:
         raise ValueError(f"{path}: Save it as UTF-8.") from None
     except ValueError as error:
@@ -98,47 +82,53 @@ def read_exercise(path: Path) -> Exercise:
 
 def code_in(text: str) -> str:
     """The code cells of a section, joined."""
-    return "\n".join(cell[2] for cell in CODE_CELL.finditer(text)).rstrip()
+    return "\n".join(block.text for block in blocks_in(text) if block.is_code).rstrip()
 
 
-def _fields(front_matter: str) -> dict[str, Any]:
-    import yaml
+def blocks_in(text: str) -> list[Block]:
+    """A section's prose and code cells, in turn."""
+    lines, blocks, done = text.split("\n"), [], 0
+    for start, end in _code_cells(text):
+        code = lines[start + 1 : end - 1]
+        alt = code.pop(0)[6:] if code and code[0].startswith(":alt: ") else ""
+        blocks.append(Block("\n".join(lines[done:start]).strip("\n")))
+        blocks.append(Block("\n".join([*code, ""]), is_code=True, alt=alt))
+        done = end
+    blocks.append(Block("\n".join(lines[done:]).strip("\n")))
+    return [block for block in blocks if block.text.strip()]
 
-    try:
-        fields = yaml.load(front_matter, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
-    except yaml.YAMLError as error:
-        raise ValueError(f"The front matter is not valid YAML. {error}") from None
-    if not isinstance(fields, dict):
-        raise ValueError("The front matter must be lines of the form `name: value`.")
-    if (version := fields.pop("format", FORMAT)) != FORMAT:
-        raise ValueError(f"It has format {version!r}, and this kernelcourse reads {FORMAT}.")
-    for name, value in fields.items():
-        if name not in FIELDS:
-            raise ValueError(f"There is no field {name!r}. The fields are {', '.join(FIELDS)}.")
-        is_valid, expected = FIELDS[name]
-        if not is_valid(value):
-            raise ValueError(f"{name} must be {expected}, not {value!r}.")
-    if missing := [name for name in REQUIRED if name not in fields]:
-        raise ValueError(f"The front matter lacks {', '.join(missing)}.")
-    return fields
+
+@cache
+def _parser() -> "MarkdownIt":
+    """It knows so little that no HTML, list or formula can hide a heading, and leak a solution."""
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("zero").enable(["code", "fence", "heading"]).disable("inline")
+
+
+def _code_cells(text: str, offset: int = 0) -> Iterator[tuple[int, int]]:
+    """The range of each cell's lines, its fences included."""
+    lines = text.split("\n")
+    for token in _parser().parse(text):
+        if token.map and token.info.startswith("{"):
+            start, end = token.map
+            if lines[start].startswith("```{code-cell}"):
+                yield offset + start, offset + end
+            else:  # a call-out may hold a cell
+                yield from _code_cells(token.content, offset + start + 1)
 
 
 def _sections(body: str) -> Iterator[tuple[str, str]]:
-    """Split at each `## ` heading outside a code fence. The statement has the heading ""."""
-    heading, lines, fence = "", list[str](), ""
-    for line in body.split("\n"):
-        if not fence and line.startswith("## "):
-            yield heading, "\n".join(lines).strip()
-            heading, lines = line[3:].strip(), []
-            continue
-        lines.append(line)
-        if (marks := FENCE.match(line)) and not fence:
-            fence = marks[1]
-        elif marks and marks[1].startswith(fence) and line.strip() == marks[1]:
-            fence = ""
-    if fence:  # it would swallow the headings after it, and so put the solution in the statement
-        raise ValueError(f"A code fence under {heading or 'the statement'!r} is never closed.")
-    yield heading, "\n".join(lines).strip()
+    """Each `## ` heading with its text. The statement has the heading ""."""
+    lines = ["## ", *body.split("\n"), "## "]
+    tokens = _parser().parse("\n".join(lines))
+    headings = [token.map[0] for token in tokens if token.type == "heading_open" and token.map]
+    starts = [row for row in headings if lines[row].startswith("## ")]
+    if starts[-1] != len(lines) - 1:  # the solution would become part of an earlier section
+        heading = lines[starts[-1]][3:].strip() or "the statement"
+        raise ValueError(f"A code fence under {heading!r} is never closed.")
+    for start, end in pairwise(starts):
+        yield lines[start][3:].strip(), "\n".join(lines[start + 1 : end]).strip()
 
 
 def _body(body: str) -> dict[str, Any]:
@@ -168,7 +158,7 @@ def _body(body: str) -> dict[str, Any]:
 
 
 def _code_under(heading: str, text: str) -> str:
-    if not code_in(text) or CODE_CELL.sub("", text).strip():
+    if {block.is_code for block in blocks_in(text)} != {True}:
         raise ValueError(f"The section {heading!r} must hold a ```{{code-cell}} and nothing else.")
     return code_in(text)
 
@@ -180,7 +170,7 @@ def _rubric(text: str) -> Iterator[tuple[float, str]]:
         yield float(line[1]), " ".join(line[2].split())
 
 
-def _check_whole(exercise: Exercise) -> None:
+def _check_consistent(exercise: Exercise) -> None:
     if not exercise.statement or not exercise.solution:
         raise ValueError("It needs a statement, and a section `## Solution`.")
     has_checker = exercise.checker_path.exists()

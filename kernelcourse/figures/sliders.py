@@ -1,8 +1,6 @@
 """A figure with a slider: recomputed under a live kernel, and drawn ahead for the built book."""
 
-import base64
 import html
-import io
 import json
 import numbers
 from collections.abc import Callable, Iterable, Iterator
@@ -14,8 +12,8 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from kernelcourse.environment import in_book_build
+from kernelcourse.figures.pictures import as_data_url
 
-DENSITY = 1.6  # pixels of picture for each pixel of page
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
@@ -117,13 +115,10 @@ def _render(draw: Callable[[Any], str | None], value: Any, name: str) -> Frame:
             raise ValueError(
                 f"draw must make one figure and not call plt.show(), but it left {len(made)}."
             )
-        figure, picture = plt.figure(made.pop()), io.BytesIO()
-        figure.savefig(picture, format="webp", dpi=100 * DENSITY, pil_kwargs={"quality": 80})
+        source, width = as_data_url(plt.figure(made.pop()), quality=80)
     finally:
         for number in set(plt.get_fignums()) - before:
             plt.close(number)
-    source = "data:image/webp;base64," + base64.b64encode(picture.getvalue()).decode("ascii")
-    width = round(100 * figure.get_figwidth())
     return Frame(name, source, width, note if isinstance(note, str) else "")
 
 

@@ -1,6 +1,5 @@
 """The four playgrounds, and the one call that answers the front end."""
 
-import json
 import warnings
 from typing import Any
 
@@ -56,14 +55,13 @@ def reply(name: str, state: State) -> dict[str, Any]:
     }
 
 
-def respond(request: str) -> str:
+def respond(request: dict[str, Any]) -> dict[str, Any]:
     """Answer the page. A request has a `name` and a `state`, and may have a `link` to try first."""
-    asked = json.loads(request)
-    rules, problem = KINDS[asked["name"]].rules, ""
-    state = rules.read(**asked["state"])
-    if asked.get("link"):
+    rules, problem = KINDS[request["name"]].rules, ""
+    state = rules.read(**request["state"])
+    if request.get("link"):
         try:
-            state = rules.read_link(asked["name"], asked["link"])
+            state = rules.read_link(request["name"], request["link"])
         except ValueError as error:
             problem = f"The link is damaged, so this is the usual picture. {error}"
-    return json.dumps(reply(asked["name"], state) | {"problem": problem})
+    return reply(request["name"], state) | {"problem": problem}

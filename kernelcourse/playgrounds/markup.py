@@ -4,7 +4,7 @@ import json
 from html import escape
 
 from kernelcourse.playgrounds import drawing
-from kernelcourse.playgrounds.catalogue import KINDS, reply
+from kernelcourse.playgrounds.catalogue import KINDS, reply, respond
 from kernelcourse.playgrounds.scene import Kind
 from kernelcourse.playgrounds.state import DECIMALS, MOST_POINTS, REACH, Setting, State
 
@@ -44,7 +44,7 @@ def markup(name: str, state: State, preset: str | None) -> str:
     return f"""\
 <div class="kc-playground" id="playground-{name}" data-state="idle" role="group" \
 aria-label="{kind.title} playground" data-lm-suppress-shortcuts="true" \
-data-setup="{escape(json.dumps(setup))}">
+data-python="{respond.__module__}" data-setup="{escape(json.dumps(setup))}">
 <div class="kc-main">
 <div class="kc-board"><div class="kc-picture">{shown["picture"]}</div>
 <div class="kc-handles" role="application" aria-label="The points"></div></div>

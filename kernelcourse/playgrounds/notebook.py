@@ -1,6 +1,5 @@
 """A playground as a notebook's output."""
 
-import json
 from importlib.resources import files
 from typing import Any
 
@@ -83,7 +82,7 @@ class Playground:
                 request = message["request"]
                 if message["is_first"]:  # a view can be made long after the cell ran
                     request["state"] = self._state.as_json()
-                reply = json.loads(respond(json.dumps(request)))
+                reply = respond(request)
                 self._state = self._kind.rules.read(**reply["state"])
                 widget.send({"id": message["id"], "reply": reply})
             except Exception as error:  # Jupyter would only log it, and the view would wait

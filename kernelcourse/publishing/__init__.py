@@ -1,1 +1,1 @@
-"""Turn the chapters into a book: the Sphinx extension, and the refresh of stored outputs."""
+"""The forms in which the book goes out: the site, notebooks, the PDF and a course folder."""

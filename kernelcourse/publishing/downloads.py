@@ -3,20 +3,25 @@
 import base64
 import io
 import re
+import shutil
 from collections.abc import Mapping
-from copy import deepcopy
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell
 from PIL import Image
+from sphinx.application import Sphinx
 
-from kernelcourse.publishing import course
-from kernelcourse.publishing.markdown import to_plain
-from kernelcourse.publishing.refresh import KERNEL
+from kernelcourse.browser.packing import without_solutions
+from kernelcourse.documents.markdown import to_plain
+from kernelcourse.documents.notebooks import NotebookWriter, notebook_text
+from kernelcourse.documents.references import bibliography, reference_names
+from kernelcourse.publishing.exercise_pages import EXERCISE_PAGES
+from kernelcourse.publishing.practice import by_chapter, practice_cells
 
-ZIP = "kernelcourse.zip"
+FOLDER, ZIP = "downloads", "kernelcourse.zip"
+SITE_BRANCH = "gh-pages"  # Colab and Binder open only what is in a repository
 LIBRARIES = ("numpy", "scipy", "matplotlib", "scikit-learn", "ipywidgets", "anywidget")
 FIND_PACKAGE = """\
 # Run this cell first. It finds the package kernelcourse, or says how to get it.
@@ -33,7 +38,7 @@ if not getattr(find_spec("kernelcourse"), "origin", None):
 for module in "{modules}".split():
     if not find_spec(module):
         print("Run this too:  %pip install", module.replace("sklearn", "scikit-learn"))"""
-ASK = f"""raise FileNotFoundError(
+ASK_FOR_ZIP = f"""raise FileNotFoundError(
             "Download {ZIP} from the menu that gave you this notebook, "
             "put it beside the notebook, and run this cell again. On Colab, "
             "upload it with the folder icon on the left."
@@ -42,47 +47,78 @@ CITATION = re.compile(r"\{cite:[tp]\}`([^`]+)`")
 FIRST_FRAME = re.compile(r'<img src="data:image/webp;base64,([^"]+)" alt="[^"]*" width="(\d+)"')
 
 
-def with_finder(notebook: NotebookNode, address: str | None) -> str:
-    """The notebook's text, with a first cell that fetches the zip from `address`, if it has one."""
-    finder = FIND_PACKAGE.format(
+def download_name(app: Sphinx, page: str) -> str | None:
+    if page.startswith(EXERCISE_PAGES):
+        return f"{Path(page).name}-exercises.ipynb"
+    is_notebook = page in app.env.all_docs and str(app.env.doc2path(page)).endswith(".ipynb")
+    return f"{Path(page).name}.ipynb" if is_notebook else None
+
+
+def write_downloads(app: Sphinx) -> None:
+    book, site = Path(app.srcdir, "book"), Path(app.outdir)
+    repository = app.config.github_repository
+    # An instructor's copy may have left out a chapter that some exercise cites.
+    names = {**reference_names(), **reference_names(book)}
+    practice = {EXERCISE_PAGES + chapter.stem: (chapter, e) for chapter, e in by_chapter(book)}
+    shutil.rmtree(folder := site / FOLDER, ignore_errors=True)
+    folder.mkdir()
+    for page in app.env.all_docs:
+        if not (name := download_name(app, page)):
+            continue
+        if page in practice:
+            cells = practice_cells(NotebookWriter(names), *practice[page])
+        else:
+            cells = _chapter_cells(site.parent / "jupyter_execute" / f"{page}.ipynb", names, book)
+        (folder / name).write_text(notebook_text([_finder(repository), *cells]), encoding="utf-8")
+
+    # A checker can betray its solution, so a withheld exercise stays out.
+    listed = [e for page, (_, some) in practice.items() if page in app.env.all_docs for e in some]
+    shipped = [(e, True) for e in listed if e.id not in app.config.withhold_solutions]
+    title = "the book's exercises, but for any whose solution is withheld"
+    (folder / ZIP).write_bytes(without_solutions(title, shipped, draw=None))
+    if repository:
+        (binder := site / "binder").mkdir(exist_ok=True)
+        (binder / "requirements.txt").write_text("\n".join(LIBRARIES) + "\n")
+        (binder / "runtime.txt").write_text("python-3.12\n")
+
+
+def _finder(repository: str) -> NotebookNode:
+    """The first cell, which fetches the zip if the site is in a repository."""
+    url = f"https://github.com/{repository}/raw/{SITE_BRANCH}/{FOLDER}/{ZIP}"
+    code = FIND_PACKAGE.format(
         zip=ZIP,
         modules=" ".join(LIBRARIES).replace("scikit-learn", "sklearn"),
-        imports="from urllib.request import urlretrieve\n" if address else "",
-        otherwise=f'urlretrieve("{address}", package)' if address else ASK,
+        imports="from urllib.request import urlretrieve\n" if repository else "",
+        otherwise=f'urlretrieve("{url}", package)' if repository else ASK_FOR_ZIP,
     )
-    cells = [new_code_cell(finder, id="find-the-package"), *notebook.cells]
-    return nbformat.writes(new_notebook(cells=cells, metadata={"kernelspec": KERNEL})) + "\n"
+    return new_code_cell(code, id="find-the-package")
 
 
-def plain_chapter(executed: Path, names: Mapping[str, str], book: Path) -> NotebookNode:
+def _chapter_cells(executed: Path, names: Mapping[str, str], book: Path) -> list[NotebookNode]:
     """`executed` is the notebook as the build ran it."""
-    notebook = nbformat.read(executed, as_version=4)
-    cited = set()
-    for cell in notebook.cells:
-        is_folded = "hide-input" in cell.metadata.get("tags", [])
-        cell.metadata = {"jupyter": {"source_hidden": True}} if is_folded else {}
+    cells, cited = nbformat.read(executed, as_version=4).cells, set()
+    for cell in cells:
+        is_hidden = "hide-input" in cell.metadata.get("tags", [])
+        cell.metadata = {"jupyter": {"source_hidden": True}} if is_hidden else {}
         if cell.cell_type == "markdown":
             cited |= {k.strip() for keys in CITATION.findall(cell.source) for k in keys.split(",")}
             cell.source = to_plain(cell.source, names, local_links=False)
-        else:
-            cell.outputs = [_portable(output) for output in cell.outputs]
+        for output in cell.get("outputs", []):
+            _make_still(output)
     if cited:
-        entries = sorted(course.bibliography(book)[key] for key in cited)
-        text = "## References\n\n" + "\n".join(f"- {entry}" for entry in entries)
-        notebook.cells.append(new_markdown_cell(text, id="references"))
-    return notebook
+        entries = sorted(f"- {bibliography(book)[key]}" for key in cited)
+        cells.append(new_markdown_cell("## References\n\n" + "\n".join(entries), id="references"))
+    return cells
 
 
-def _portable(output: NotebookNode) -> NotebookNode:
+def _make_still(output: NotebookNode) -> None:
     """A slider or playground of the site needs the site's scripts, so leave a still or a note."""
     html = output.get("data", {}).get("text/html", "")
     if not html.startswith('<div class="kc-'):
-        return output
-    output = deepcopy(output)
+        return
     output.data = {"text/plain": "Run this cell to play."}
     if frame := FIRST_FRAME.search(html):
         picture = io.BytesIO()
         Image.open(io.BytesIO(base64.b64decode(frame[1]))).save(picture, "JPEG", quality=90)
         output.data["image/jpeg"] = base64.b64encode(picture.getvalue()).decode("ascii")
         output.metadata = {"image/jpeg": {"width": int(frame[2])}}
-    return output

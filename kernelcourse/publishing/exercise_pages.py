@@ -1,24 +1,23 @@
 """Write the book's page of exercises for each chapter, running the code of each solution."""
 
-import base64
-import io
-import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
 import matplotlib.pyplot as plt
 
+from kernelcourse.documents.book import chapter_number
+from kernelcourse.documents.layout import lay_out
 from kernelcourse.exercises.catalogue import unknown_id
-from kernelcourse.exercises.cells import Workspace, answer_cell
+from kernelcourse.exercises.cells import Workspace
 from kernelcourse.exercises.checker import Checker
 from kernelcourse.exercises.feedback import written_out
-from kernelcourse.exercises.source import CODE_CELL, Exercise
+from kernelcourse.exercises.source import Block, Exercise
 from kernelcourse.exercises.student import mark
-from kernelcourse.figures.sliders import DENSITY
-from kernelcourse.publishing.practice import by_chapter, heading_of
-from kernelcourse.wording import counted
+from kernelcourse.figures.pictures import as_data_url
+from kernelcourse.publishing.practice import by_chapter
 
+EXERCISE_PAGES = "book/exercises/"
 OPENING = """\
 # Exercises for chapter {number}
 
@@ -40,72 +39,63 @@ def withheld_ids(setting: Any, exercises: list[Exercise]) -> set[str]:
     return withheld
 
 
-def write_pages(book: Path, withheld: Collection[str]) -> None:
-    """Write `exercises/NN-name.md` for each chapter."""
-    folder = book / "exercises"
+def write_pages(course: Path, withheld: Collection[str], changed_at: float) -> None:
+    """A withheld solution is never written, so no builder, source link or index can leak it."""
+    # Running the solutions takes a while, so the pages record what they were made from.
+    folder, state = course / EXERCISE_PAGES, repr((changed_at, sorted(withheld)))
+    record = folder / "made-from.txt"
+    if record.exists() and record.read_text(encoding="utf-8") == state:
+        return
     folder.mkdir(exist_ok=True)
-    for chapter, exercises in by_chapter(book):
-        opening = OPENING.format(number=int(chapter.name[:2]), name=chapter.name)
-        sections = [section(e, show_solution=e.id not in withheld) for e in exercises]
-        page = "\n\n".join([opening, *sections]) + "\n"
-        (folder / f"{chapter.stem}.md").write_text(page, encoding="utf-8")
+    record.unlink(missing_ok=True)
+    for chapter, exercises in by_chapter(course / "book"):
+        parts = [OPENING.format(number=chapter_number(chapter), name=chapter.name)]
+        parts += [part for e in exercises for part in _section(e, e.id in withheld)]
+        (folder / f"{chapter.stem}.md").write_text("\n\n".join(parts) + "\n", encoding="utf-8")
+    record.write_text(state, encoding="utf-8")
 
 
-def section(exercise: Exercise, *, show_solution: bool) -> str:
-    numbers = Checker(exercise).given("") if exercise.auto else {}
-    blocks = [f"(ex-{exercise.id.replace('/', '-')})=\n{heading_of(exercise)}", exercise.statement]
-    if exercise.starter:
-        blocks.append(f"```python\n{answer_cell(exercise, exercise.starter)}\n```")
-    if numbers:
-        blocks.append(_printed(written_out(numbers)))
-    blocks += [_folded(f"Hint {i}", hint, "kc-hint") for i, hint in enumerate(exercise.hints, 1)]
-    if show_solution:
-        blocks.append(_folded("Solution", _worked(exercise, numbers), "kc-solution"))
-    else:
-        blocks.append("*Your instructor has withheld this solution.*")
-    return "\n\n".join(blocks)
-
-
-def _worked(exercise: Exercise, numbers: dict[str, Any]) -> str:
-    """The solution, with the output of each cell after it, and the rubric if there is one."""
+def _section(exercise: Exercise, is_withheld: bool) -> Iterator[str]:
+    layout = lay_out(exercise)
+    yield f"(ex-{exercise.id.replace('/', '-')})=\n{layout.heading}"
+    yield layout.statement
+    if layout.starter:
+        yield f"```python\n{layout.starter}\n```"
+    if numbers := Checker(exercise).given("") if exercise.auto else {}:
+        yield _printed(written_out(numbers))
+    yield from (_dropdown(title, hint, "kc-hint") for title, hint in layout.hints.items())
+    if is_withheld:
+        yield "*Your instructor has withheld this solution.*"
+        return
     workspace = Workspace(numbers)
-
-    def with_output(cell: re.Match[str]) -> str:
-        printed = workspace.run(cell[2]).rstrip()
-        shown = [f"```python\n{cell[2]}```", _printed(printed) if printed else ""]
-        shown += [_picture(number, cell[1]) for number in plt.get_fignums()]
-        return "\n\n".join(filter(None, shown))
-
     try:
-        text = CODE_CELL.sub(with_output, exercise.solution)
+        solution = [part for block in layout.solution for part in _with_output(block, workspace)]
         if exercise.answer:
             feedback = mark(exercise, Checker(exercise), workspace.names[exercise.answer], "")
             if not feedback:
                 raise ValueError(feedback.message)
     except Exception as error:
         raise ValueError(f"The solution in {exercise.path} fails: {error!r}") from error
-    if not exercise.rubric:
-        return text
-    rows = [f"- **{counted(points, 'point')}.** {what}" for points, what in exercise.rubric]
-    return "\n".join([text, "", f"**Rubric**, out of {exercise.points:g}.", "", *rows])
+    yield _dropdown("Solution", "\n\n".join(solution), "kc-solution")
+
+
+def _with_output(block: Block, workspace: Workspace) -> Iterator[str]:
+    yield f"```python\n{block.text}```" if block.is_code else block.text
+    if block.is_code and (printed := workspace.run(block.text).rstrip()):
+        yield _printed(printed)
+    for number in plt.get_fignums():
+        if not block.alt:
+            raise ValueError("A cell that draws must open with a line `:alt: What it shows`.")
+        # In the page itself, so that no file is left behind when its solution is withheld.
+        url, width = as_data_url(plt.figure(number), quality=85)
+        plt.close(number)
+        options = f":alt: {block.alt}\n:width: {width}px\n:align: center\n:class: no-scaled-link"
+        yield f"```{{image}} {url}\n{options}\n```"
 
 
 def _printed(text: str) -> str:
     return f"```{{code-block}} text\n:class: kc-printed\n\n{text}\n```"
 
 
-def _picture(number: int, alt: str | None) -> str:
-    """In the page itself, so that no file is left behind when its solution is withheld."""
-    figure, picture = plt.figure(number), io.BytesIO()
-    figure.savefig(picture, format="webp", dpi=100 * DENSITY, pil_kwargs={"quality": 85})
-    plt.close(figure)
-    if not alt:
-        raise ValueError("A cell that draws must open with a line `:alt: What it shows`.")
-    address = "data:image/webp;base64," + base64.b64encode(picture.getvalue()).decode("ascii")
-    width = round(100 * figure.get_figwidth())
-    options = f":alt: {alt}\n:width: {width}px\n:align: center\n:class: no-scaled-link"
-    return f"```{{image}} {address}\n{options}\n```"
-
-
-def _folded(title: str, body: str, style: str) -> str:
-    return f"::::::{{dropdown}} {title}\n:class-container: {style}\n\n{body}\n::::::"
+def _dropdown(title: str, body: str, css_class: str) -> str:
+    return f"::::::{{dropdown}} {title}\n:class-container: {css_class}\n\n{body}\n::::::"

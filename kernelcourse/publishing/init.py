@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from kernelcourse.publishing import course
-from kernelcourse.publishing.practice import write_practice
+from kernelcourse.documents.book import BOOK
+from kernelcourse.publishing.practice import write_if_missing, write_practice
 
 PATTERNS = (
     "_config.yml",
@@ -20,7 +20,7 @@ IGNORED = "_build/\nbook/exercises/\nbook/practice/\n.ipynb_checkpoints/\n"
 
 def write_course(folder: Path) -> Iterator[tuple[Path, bool]]:
     """Write the files that are missing, and say of each whether it is new."""
-    root = course.BOOK.parent
+    root = BOOK.parent
     sources = [path for pattern in PATTERNS for path in sorted(root.glob(pattern))]
     files = {path.relative_to(root): path.read_bytes() for path in sources}
     files[Path(".gitignore")] = IGNORED.encode()
@@ -28,10 +28,5 @@ def write_course(folder: Path) -> Iterator[tuple[Path, bool]]:
         if blocked := [p for p in (place, *place.parents) if p.exists() and not p.is_dir()]:
             raise ValueError(f"{blocked[0]} is a file, and the course needs a folder there.")
     for name, content in files.items():
-        path = folder / name
-        is_new = not path.exists() and not path.is_symlink()
-        if is_new:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
-        yield path, is_new
+        yield write_if_missing(folder / name, content)
     yield from write_practice(folder / "book" / "practice")

@@ -13,21 +13,21 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
+from kernelcourse.documents.notebooks import KERNELSPEC
 from kernelcourse.environment import STATIC_VARIABLE
 
-KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 AUTHORED_METADATA = ("tags", "mystnb")
-SECONDS_A_CELL = 300
+CELL_TIMEOUT = 300  # seconds
 
 
 def refresh(path: Path) -> bool:
     """Rewrite one notebook, and say whether it changed. If a cell fails, the file is untouched."""
     stored = path.read_bytes()
     notebook = nbformat.reads(stored.decode("utf-8"), as_version=4)
-    notebook.metadata = NotebookNode(kernelspec=NotebookNode(KERNEL))
+    notebook.metadata = NotebookNode(kernelspec=NotebookNode(KERNELSPEC))
     client = NotebookClient(
         notebook,
-        timeout=SECONDS_A_CELL,
+        timeout=CELL_TIMEOUT,
         record_timing=False,
         store_widget_state=False,
         coalesce_streams=True,
@@ -50,7 +50,7 @@ def _tidy(cell: NotebookNode) -> None:
     """Keep only what is the same on every machine."""
     cell.metadata = {key: cell.metadata[key] for key in AUTHORED_METADATA if cell.metadata.get(key)}
     if "hide-input" in cell.metadata.get("tags", []):
-        cell.metadata["jupyter"] = {"source_hidden": True}  # folded in JupyterLab as in the book
+        cell.metadata["jupyter"] = {"source_hidden": True}  # hidden in JupyterLab as in the book
     if "outputs" in cell:  # a line of progress leaves an empty output, if the cell was slow
         cell.outputs = [output for output in cell.outputs if output.get("data") != {}]
     for output in cell.get("outputs", []):

@@ -72,8 +72,8 @@ def built_book():
 
 @pytest.fixture(scope="session")
 def bundled(built_book):
-    """The playgrounds' folder, with Python in it."""
-    folder = built_book / "_static" / "playgrounds"
+    """The worker's folder, with Python in it."""
+    folder = built_book / "_static" / "browser"
     if "packages" in json.loads((folder / "runtime.json").read_text(encoding="utf-8")):
         cannot_run("Pyodide is not bundled in the book. Install npm, and run `make book`.")
     return folder

@@ -19,9 +19,9 @@ from playing import (
 )
 from playwright.sync_api import expect
 
+from kernelcourse.browser import pyodide
+from kernelcourse.browser.runtime import write_runtime
 from kernelcourse.playgrounds.catalogue import KINDS
-from kernelcourse.publishing import pyodide
-from kernelcourse.publishing.playground_extension import write_runtime
 
 pytestmark = [pytest.mark.browser, pytest.mark.usefixtures("browser", "bundled")]
 

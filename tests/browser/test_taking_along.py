@@ -13,9 +13,9 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from pypdf import PdfReader
 
+from kernelcourse.documents import book
 from kernelcourse.exercises.catalogue import find
 from kernelcourse.exercises.source import code_in
-from kernelcourse.publishing import course
 
 pytestmark = [pytest.mark.browser, pytest.mark.usefixtures("browser")]
 
@@ -25,7 +25,7 @@ CHAPTER = "02-mistake-bound"
 UNINSTALL = f"import sys\nsys.path[:] = [p for p in sys.path if p != {str(ROOT)!r}]"
 
 
-@pytest.mark.parametrize("chapter", course.chapters().values(), ids=lambda path: path.stem)
+@pytest.mark.parametrize("chapter", book.chapters().values(), ids=lambda path: path.stem)
 def test_a_chapters_download_is_plain_markdown_with_its_pictures(built_book, chapter):
     notebook = nbformat.read(built_book / "downloads" / chapter.name, as_version=4)
     nbformat.validate(notebook)

@@ -8,10 +8,10 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 
+from kernelcourse.documents.layout import lay_out
 from kernelcourse.exercises.catalogue import BANK
-from kernelcourse.exercises.cells import SET_UP, answer_cell
+from kernelcourse.exercises.cells import SET_UP
 from kernelcourse.exercises.checker import Checker
-from kernelcourse.exercises.source import CODE_CELL
 
 ROOT = Path(__file__).parents[2]
 
@@ -42,8 +42,9 @@ def lint_problems(exercises):
     with tempfile.TemporaryDirectory() as folder:
         for e in exercises:
             cells = [SET_UP + "\n\nstudent = given = None"]
-            cells += [answer_cell(e, e.starter)] if e.starter else []
-            cells += [cell[2].rstrip() for cell in CODE_CELL.finditer(e.solution)]
+            layout = lay_out(e)
+            cells += [layout.starter] if e.starter else []
+            cells += [block.text.rstrip() for block in layout.solution if block.is_code]
             cells += [code for _, code in e.wrong_answers]
             notebook = new_notebook(cells=[new_code_cell(cell) for cell in cells])
             nbformat.write(notebook, Path(folder) / f"{e.path.parent.name}-{e.path.stem}.ipynb")

@@ -7,7 +7,7 @@ import pytest
 
 import kernelcourse as kc
 from kernelcourse.cli import main
-from kernelcourse.exercises.source import read_exercise
+from kernelcourse.exercises.source import Block, blocks_in, code_in, read_exercise
 from kernelcourse.exercises.verification import problems_of
 
 
@@ -40,6 +40,24 @@ def test_a_file_saved_on_windows_reads_the_same(own_folder):
     assert read_exercise(path) == before
 
 
+@pytest.mark.parametrize("before", ["<details>", "<!--", "- A list", "$$", "```\n## Code\n```"])
+def test_no_markup_hides_the_next_heading(own_folder, before):
+    path = own_folder / "width.md"
+    hints = read_exercise(path).hints
+    edit(path, "## Hint", f"{before}\n## Hint")
+    exercise = read_exercise(path)
+    assert exercise.hints == hints and exercise.statement.endswith(before)
+
+
+def test_a_cell_is_found_in_a_call_out_and_not_in_quoted_markdown():
+    cell = "```{code-cell}\n:alt: Dots.\nx = 1\n```"
+    assert blocks_in(f"A\n\n{cell}\nB") == [Block("A"), Block("x = 1\n", True, "Dots."), Block("B")]
+    assert (
+        code_in(f"A\n\n````{{note}}\nB\n{cell}\n````\n:::{{tip}}\n{cell}\n:::") == "x = 1\n\nx = 1"
+    )
+    assert code_in(f"````markdown\n{cell}\n````") == ""
+
+
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
@@ -49,6 +67,12 @@ def test_a_file_saved_on_windows_reads_the_same(own_folder):
         ("points: 2\n", "", "lacks points"),
         ("points: 2", "points: -2", "points must be a positive number"),
         ("points: 2", "points: 2\nformat: 2", "format 2"),
+        ("points: 2", "points: 2\npoints: 3", "given twice"),
+        ("points: 2", "points: true", "points must be a positive number"),
+        ("points: 2", "points: .inf", "points must be a positive number"),
+        ("points: 2", "points: 2\nchapter:", "chapter must be a positive whole number"),
+        ("points: 2", "points: 2\nfrom_scratch: 1", "must be true or false"),
+        ("my-course/gaussian-value", '"a/b\\n"', "id must be"),
         ("warm-up", "easy", "one of warm-up, medium, hard"),
         ("my-course/gaussian-value", "../Value", "id must be"),
         ("answer: kernel_value", "answer: lambda", "answer must be the name"),

@@ -7,8 +7,8 @@ import pytest
 from nbclient import NotebookClient
 
 from kernelcourse.cli import main
+from kernelcourse.documents import book
 from kernelcourse.exercises.catalogue import BANK, read_folders
-from kernelcourse.publishing import course
 
 EXERCISES = read_folders([BANK])
 
@@ -21,7 +21,7 @@ def folder(tmp_path_factory):
 
 
 def notebook_of(folder, chapter):
-    return nbformat.read(folder / course.chapters()[chapter].name, as_version=4)
+    return nbformat.read(folder / book.chapters()[chapter].name, as_version=4)
 
 
 def test_every_notebook_runs_untouched_and_says_not_attempted(folder):
@@ -61,7 +61,7 @@ def test_a_students_work_is_never_overwritten(tmp_path, capsys):
 
 
 def test_each_chapter_and_the_front_page_lead_to_the_practice():
-    front = "".join(course.prose_of(course.BOOK / "index.ipynb"))
-    for chapter in course.chapters().values():
+    front = "".join(book.prose_of(book.BOOK / "index.ipynb"))
+    for chapter in book.chapters().values():
         link = f"](practice/{chapter.name})"
-        assert link in front and link in course.prose_of(chapter)[-1]
+        assert link in front and link in book.prose_of(chapter)[-1]

@@ -13,8 +13,8 @@ import nbformat
 import pytest
 import yaml
 
+from kernelcourse.documents import book
 from kernelcourse.exercises.catalogue import BANK, read_folders
-from kernelcourse.publishing import course
 from kernelcourse.publishing.exercise_pages import withheld_ids
 from kernelcourse.publishing.print_layout import entries, one_page
 
@@ -63,9 +63,9 @@ def outside_links(folder):
 def test_a_withheld_solution_is_nowhere_in_the_site_and_links_follow_the_repository(tmp_path):
     (tmp_path / "book").mkdir()
     (tmp_path / "_toc.yml").write_text(CONTENTS)
-    shutil.copy(course.BOOK / "references.bib", tmp_path / "book")
+    shutil.copy(book.BOOK / "references.bib", tmp_path / "book")
     (tmp_path / "book" / "index.md").write_text("# A small book")
-    chapter = nbformat.read(course.BOOK / f"{CHAPTER}.ipynb", as_version=4)
+    chapter = nbformat.read(book.BOOK / f"{CHAPTER}.ipynb", as_version=4)
     chapter.cells = [cell for cell in chapter.cells if ":label:" in cell.source]
     nbformat.write(chapter, tmp_path / "book" / f"{CHAPTER}.ipynb")
 

@@ -1,6 +1,5 @@
 """Links, and the `Playground` that a notebook holds."""
 
-import json
 import subprocess
 import sys
 from unittest.mock import Mock
@@ -43,7 +42,7 @@ DAMAGED = {
 
 def ask(name, link):
     request = {"name": name, "state": {"points": [], "settings": {}}, "link": link}
-    return json.loads(respond(json.dumps(request)))
+    return respond(request)
 
 
 @pytest.mark.parametrize("name", KINDS)

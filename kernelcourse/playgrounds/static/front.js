@@ -1,6 +1,6 @@
 // Brings the HTML of markup.py to life. It edits the state, and Python does everything else.
-// `connect(progress)` resolves to `ask(request)`, which resolves to Python's reply.
-function mountPlayground(root, { connect, address, link = "" }) {
+// `ask(request, progress)` resolves to Python's reply.
+function mountPlayground(root, { ask, address, link = "" }) {
   const setup = JSON.parse(root.dataset.setup);
   const part = (name) => root.querySelector(`.kc-${name}`);
   const control = (name) => root.querySelector(`[name="${name}"]`);
@@ -8,7 +8,7 @@ function mountPlayground(root, { connect, address, link = "" }) {
   const hasClasses = Boolean(control("relabel"));
   let [state, home, preset] = [structuredClone(setup.state), setup.state, setup.preset];
   let [chosen, label, dragged, timer] = [0, 1, null, null];
-  let ask, shown;
+  let shown;
 
   // At most one request is out. Changes made meanwhile become one more, with the latest state.
   let [asking, isStale] = [null, false];
@@ -106,11 +106,10 @@ function mountPlayground(root, { connect, address, link = "" }) {
     const hadFocus = root.contains(document.activeElement);
     enter("loading", "Loading…");
     try {
-      ask = await connect((share, words) => {
+      const reply = await ask({ name: setup.name, state, link }, (share, words) => {
         root.querySelector("progress").value = share;
         if (root.dataset.state === "loading") say("status", words);
       });
-      const reply = await ask({ name: setup.name, state, link });
       if (link && !reply.problem) [home, preset] = [reply.state, null];
       [state, link] = [structuredClone(reply.state), ""];
       enter("ready");

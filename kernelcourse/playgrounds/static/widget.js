@@ -8,23 +8,20 @@ export default {
       const [resolve, reject] = waiting.get(id) ?? [];
       if (waiting.delete(id)) error ? reject(new Error(error)) : resolve(reply);
     };
-    const ask = (request) =>
+    const ask = (request, progress) =>
       new Promise((...ends) => {
         const id = `${view} ${++count}`;
         waiting.set(id, ends);
+        progress?.(0, "Waiting for the notebook's kernel…");
         model.send({ id, request, is_first: count === 1 });
       });
-    async function connect(progress) {
-      progress(0, "Waiting for the notebook's kernel…");
-      return ask;
-    }
     model.on("msg:custom", receive);
     el.innerHTML = model.get("markup");
     const address = (link) => {
       const name = new URLSearchParams(link).get("playground");
       return `Playground("${name}", link="${link}")`;
     };
-    mountPlayground(el.firstChild, { connect, address })();
+    mountPlayground(el.firstChild, { ask, address })();
     return () => model.off("msg:custom", receive);
   },
 };

@@ -6,11 +6,12 @@ import subprocess
 import sys
 import tarfile
 import zipfile
+from collections.abc import Sequence
 from pathlib import Path
 
 VERSION = "314.0.8"
 CDN = f"https://cdn.jsdelivr.net/pyodide/v{VERSION}/full/"
-BYTES = 17_950_000  # about what the worker fetches, for its progress bar
+DOWNLOAD_BYTES = 17_950_000  # about what the worker fetches, for its progress bar
 FILES = (
     "pyodide.mjs",
     "pyodide.asm.mjs",
@@ -25,7 +26,7 @@ SHA256 = {
     TARBALL: "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb",
     WHEEL: "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8",
 }
-SECONDS = 180
+TIMEOUT = 180  # seconds
 
 
 class UnavailableError(Exception):
@@ -54,19 +55,19 @@ def bundle(folder: Path, cache: Path) -> tuple[str, str]:
     return home, numpy
 
 
-def precompile(folder: Path, home: str, archives: list[str]) -> None:
+def precompile(folder: Path, home: str, archives: list[str], modules: Sequence[str]) -> None:
     script = Path(__file__).with_name("precompile.mjs")
-    command = ["node", str(script), str(folder.resolve()), home, *archives]
+    command = ["node", str(script), str(folder.resolve()), home, ",".join(archives), *modules]
     _run("node", command, folder, "could not run Pyodide")
 
 
 def _fetch(path: Path, tool: str, command: list[str]) -> Path:
-    if _is_whole(path):
+    if _has_checksum(path):
         return path
     path.parent.mkdir(parents=True, exist_ok=True)
     path.unlink(missing_ok=True)
     _run(tool, command, path.parent, f"could not fetch {path.name}")
-    if not _is_whole(path):
+    if not _has_checksum(path):
         raise UnavailableError(f"the {path.name} that {tool} fetched has the wrong checksum.")
     return path
 
@@ -76,12 +77,12 @@ def _run(tool: str, command: list[str], folder: Path, failure: str) -> None:
         raise UnavailableError(f"{tool} is not on PATH.")
     try:
         command = [program, *command[1:]]
-        subprocess.run(command, cwd=folder, check=True, capture_output=True, timeout=SECONDS)
+        subprocess.run(command, cwd=folder, check=True, capture_output=True, timeout=TIMEOUT)
     except (subprocess.SubprocessError, OSError) as error:
         said = (getattr(error, "stderr", None) or b"").decode(errors="replace").strip()
         reason = said.splitlines()[0][:200] if said else error
         raise UnavailableError(f"{tool} {failure}: {reason}") from error
 
 
-def _is_whole(path: Path) -> bool:
+def _has_checksum(path: Path) -> bool:
     return path.exists() and hashlib.sha256(path.read_bytes()).hexdigest() == SHA256[path.name]

@@ -6,12 +6,13 @@ import zipfile
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from kernelcourse.documents.book import PACKAGE
 from kernelcourse.exercises.handout import CONTENTS
 from kernelcourse.exercises.source import Exercise
-from kernelcourse.publishing.course import PACKAGE
 
 SUFFIXES = (".py", ".csv", ".md", ".html", ".js", ".css")
-NOT_FOR_STUDENTS = ("classroom/", "publishing/", "exercises/bank/", "cli.py")
+TOOLS = ("browser/", "classroom/", "documents/", "publishing/", "cli.py")
+NOT_FOR_STUDENTS = (*TOOLS, "exercises/bank/")
 FIELDS = ("title", "difficulty", "points", "answer", "from_scratch")
 
 

@@ -1,4 +1,4 @@
-// Loads Pyodide, NumPy and kernelcourse, and hands each request to catalogue.respond.
+// Loads Pyodide, NumPy and kernelcourse, and answers the calls of python.js.
 const plainFetch = self.fetch.bind(self);
 const here = (path) => new URL(path, self.location).href;
 let [received, expected, lastWords] = [0, 0, ""];
@@ -12,7 +12,7 @@ self.fetch = async (resource, options) => {
   const file = String(resource.url ?? resource).split("?")[0];
   const fail = (cause) => {
     const error = `${file} could not be loaded (${cause}).`;
-    postMessage({ error });
+    postMessage({ fatal: error });
     throw new Error(error);
   };
   const response = await plainFetch(resource, options).catch(() => fail("no connection"));
@@ -43,17 +43,21 @@ async function load() {
   expected = 0;
   report(0.8, "Starting NumPy and kernelcourse…");
   for (const archive of unpacked) pyodide.unpackArchive(archive, "zip", { extractDir });
-  // Saying that SciPy is absent saves a search for it at every fit.
-  pyodide.runPython("import sys; sys.modules['scipy'] = None");
-  return pyodide.pyimport("kernelcourse.playgrounds.catalogue").respond;
+  return pyodide.runPython(`
+import json, pkgutil, sys
+sys.modules["scipy"] = None  # which saves a search for it at every fit
+lambda name, args: json.dumps(pkgutil.resolve_name(name)(*json.loads(args)), allow_nan=False)`);
 }
 
 const loading = load();
-onmessage = async ({ data: { id, request } }) => {
+onmessage = async ({ data: { id, name, args } }) => {
+  let call;
   try {
-    const respond = await loading;
-    postMessage({ id, reply: request && respond(JSON.stringify(request)) });
+    call = await loading;
+    postMessage({ id, result: call(name, args) });
   } catch (error) {
-    postMessage({ error: String(error.message ?? error).trim().split("\n").pop() });
+    const lastLine = String(error.message ?? error).trim().split("\n").pop();
+    // An exception in Python spoils only its own call.
+    postMessage(call && error.name === "PythonError" ? { id, raised: lastLine } : { fatal: lastLine });
   }
 };

@@ -44,7 +44,7 @@ def directive_of(token: Token) -> Directive | None:
     return Directive(opening[1], opening[2], options, body.strip("\n"))
 
 
-def folded(summary: str, body: str) -> str:
+def details(summary: str, body: str) -> str:
     return f"<details>\n<summary>{summary}</summary>\n\n{body}\n\n</details>"
 
 
@@ -104,7 +104,7 @@ class _Converter:
             return self.equation(f"{directive.title}\n{directive.body}", label)
         title, body = self.convert(directive.title), self.convert(directive.body)
         if name == "dropdown":
-            return folded(title, body)
+            return details(title, body)
         if name == "prf:proof":
             return f"*Proof.* {body}\n\n∎"
         # Not a block quote: Jupyter would read its > signs as part of a displayed formula.

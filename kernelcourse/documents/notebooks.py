@@ -1,0 +1,53 @@
+"""Notebooks in plain Markdown, written a block at a time."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import groupby
+
+import nbformat
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from kernelcourse.documents.layout import Layout
+from kernelcourse.documents.markdown import details, to_plain
+from kernelcourse.exercises.source import Block
+
+KERNELSPEC = {"display_name": "Python 3", "language": "python", "name": "python3"}
+
+
+@dataclass
+class NotebookWriter:
+    """`names` and `local_links` are those of `to_plain`. The same calls give the same cells."""
+
+    names: Mapping[str, str]
+    local_links: bool = False
+    cells: list[NotebookNode] = field(default_factory=list)
+
+    def text(self, myst: str, **metadata: str) -> None:
+        plain = to_plain(myst, self.names, local_links=self.local_links)
+        self.cells.append(new_markdown_cell(plain, metadata=metadata, id=f"cell-{len(self.cells)}"))
+
+    def code(self, source: str) -> None:
+        if source.strip():
+            self.cells.append(new_code_cell(source, id=f"cell-{len(self.cells)}"))
+
+    def exercise(self, layout: Layout, *, solved: bool = False) -> None:
+        """The question, and then the cell to work in or the solution."""
+        # In words, since JupyterLab with MyST draws no arrow beside a closed hint.
+        hints = [details(f"{title} (click)", hint) for title, hint in layout.hints.items()]
+        self.text("\n\n".join([layout.heading, layout.statement, *hints]))
+        if not solved:
+            return self.code(layout.starter)
+        self.code(layout.given.strip())
+        blocks = [Block("**Solution.**"), *layout.solution]
+        for is_code, run in groupby(blocks, lambda block: block.is_code):
+            if is_code:
+                for block in run:
+                    self.code(block.text.strip())
+            else:
+                self.text("\n\n".join(block.text for block in run))
+        self.code(layout.check.strip())
+
+
+def notebook_text(cells: list[NotebookNode]) -> str:
+    return nbformat.writes(new_notebook(cells=cells, metadata={"kernelspec": KERNELSPEC})) + "\n"
