@@ -81,7 +81,7 @@ def main() -> None:
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
             for title, name, points, settings in ROWS:
-                link = KINDS[name].rules.read(points, settings).as_link(name)
+                link = KINDS[name].rules.validate(points, settings).as_link(name)
                 start, laps = measure(browser, page + link, name)
                 print(
                     f"| {title} | {start:.1f} | {statistics.median(laps):.0f} | {max(laps):.0f} |"

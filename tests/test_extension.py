@@ -67,3 +67,16 @@ def test_a_page_gets_python_only_if_it_names_a_module(tmp_path, monkeypatch):
         page = (folder / "_build/html/book/07-small.html").read_text(encoding="utf-8")
         assert ("browser/python.js" in page) == bool(prose) and "front.js" not in page
         assert (folder / "_build/html/_static/browser/runtime.json").exists() == bool(prose)
+
+
+def test_a_chapter_is_run_again_only_when_the_package_has_changed(tmp_path, monkeypatch):
+    copy, course = tmp_path / "kernelcourse", tmp_path / "course"
+    shutil.copytree(ROOT / "kernelcourse", copy)
+    shutil.copytree(ROOT / "book", tmp_path / "book", ignore=shutil.ignore_patterns("exercises"))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    course.mkdir()
+    command = build(course, "print(end='.', file=open('../../runs', 'a'), flush=True)").args
+    for changed, runs in [("cli.py", "."), ("__init__.py", "..")]:
+        (copy / changed).touch()
+        subprocess.run(command, capture_output=True, check=True)
+        assert (tmp_path / "runs").read_text() == runs

@@ -1,6 +1,7 @@
-"""Fetch Pyodide from npm and its NumPy from PyPI, to serve them with the book."""
+"""Write what static/worker.js loads: Pyodide from npm, its NumPy from PyPI, and the package."""
 
 import hashlib
+import json
 import shutil
 import subprocess
 import sys
@@ -8,6 +9,9 @@ import tarfile
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
+
+from kernelcourse.browser import packing
 
 VERSION = "314.0.8"
 CDN = f"https://cdn.jsdelivr.net/pyodide/v{VERSION}/full/"
@@ -26,6 +30,8 @@ SHA256 = {
     TARBALL: "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb",
     WHEEL: "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8",
 }
+PRECOMPILE = Path(__file__).with_name("precompile.mjs")
+NOT_IN_THE_PAGE = (*packing.NOT_FOR_STUDENTS, "datasets/data/", "figures/", "playgrounds/static/")
 TIMEOUT = 180  # seconds
 
 
@@ -33,7 +39,30 @@ class UnavailableError(Exception):
     """The message finishes a sentence that ends in "because"."""
 
 
-def bundle(folder: Path, cache: Path) -> tuple[str, str]:
+def write_runtime(folder: Path, cache: Path, modules: Sequence[str] = ()) -> str:
+    """Compile `modules` ahead, and return a sentence on where Python will come from."""
+    package = packing.zipped(packing.package_members(NOT_IN_THE_PAGE))
+    name = f"kernelcourse-{hashlib.sha256(package).hexdigest()[:8]}.zip"  # never stale in a cache
+    (folder / name).write_bytes(package)
+    archives = [name]
+    runtime: dict[str, Any] = {"archives": archives, "bytes": DOWNLOAD_BYTES}
+    try:
+        runtime["pyodide"], numpy = _bundle(folder, cache)
+        archives.append(numpy)
+        report = "The pages' Python is bundled in the site."
+        try:
+            arguments = [str(folder.resolve()), runtime["pyodide"], ",".join(archives), *modules]
+            _run("node", ["node", str(PRECOMPILE), *arguments], folder, "could not run Pyodide")
+        except UnavailableError as error:
+            report += f" It will be slower to start, because {error}"
+    except UnavailableError as error:
+        runtime |= {"pyodide": CDN, "packages": ["numpy"]}
+        report = f"The pages will load Python from {CDN}, because {error}"
+    (folder / "runtime.json").write_text(json.dumps(runtime), encoding="utf-8")
+    return report
+
+
+def _bundle(folder: Path, cache: Path) -> tuple[str, str]:
     """Put both in the folder, and return the names of Pyodide's folder and of NumPy's zip."""
     tarball = _fetch(cache / TARBALL, "npm", ["npm", "pack", f"pyodide@{VERSION}"])
     pip = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:"]
@@ -53,12 +82,6 @@ def bundle(folder: Path, cache: Path) -> tuple[str, str]:
             if not is_for_developers and "/tests/" not in entry.filename:
                 lean.writestr(entry, whole.read(entry))
     return home, numpy
-
-
-def precompile(folder: Path, home: str, archives: list[str], modules: Sequence[str]) -> None:
-    script = Path(__file__).with_name("precompile.mjs")
-    command = ["node", str(script), str(folder.resolve()), home, ",".join(archives), *modules]
-    _run("node", command, folder, "could not run Pyodide")
 
 
 def _fetch(path: Path, tool: str, command: list[str]) -> Path:

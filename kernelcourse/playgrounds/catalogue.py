@@ -5,8 +5,8 @@ from typing import Any
 
 from kernelcourse.errors import ConvergenceWarning
 from kernelcourse.playgrounds import drawing
+from kernelcourse.playgrounds.gp import GAUSSIAN_PROCESS
 from kernelcourse.playgrounds.perceptrons import KERNEL_PERCEPTRON, PERCEPTRON
-from kernelcourse.playgrounds.process import GAUSSIAN_PROCESS
 from kernelcourse.playgrounds.scene import Kind, Scene
 from kernelcourse.playgrounds.state import State
 from kernelcourse.playgrounds.svm import SUPPORT_VECTOR_MACHINE
@@ -22,6 +22,10 @@ WITH_A_WIDTH = ("gaussian", "matern", "rough", "periodic")
 
 def scene_of(kind: Kind, state: State) -> Scene:
     """A model's warning or refusal becomes the message."""
+    if kind.rules.has_classes and not len(state.y):
+        return Scene("There are no points yet. Add some of each class.", "No points")
+    if kind.rules.has_classes and len(set(state.y)) == 1:
+        return Scene("Add a point of the other class, or relabel one.", "Only one class")
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", ConvergenceWarning)
         try:
@@ -29,7 +33,7 @@ def scene_of(kind: Kind, state: State) -> Scene:
         except ValueError as error:
             return Scene(f"The fit failed. {error}")
     if any(issubclass(warning.category, ConvergenceWarning) for warning in caught):
-        scene.message = kind.doubt
+        scene.message = kind.warning
     return scene
 
 
@@ -42,7 +46,7 @@ def reply(name: str, state: State) -> dict[str, Any]:
         "state": state.as_json(),
         "link": state.as_link(name),
         "picture": drawing.picture(kind, state, scene),
-        "side": drawing.side(kind, scene),
+        "side": drawing.side_panel(kind, scene),
         "numbers": [scene.numbers.get(number, "–") for number in kind.numbers],
         "message": scene.message,
         "remarks": [scene.remarks.get(i, "") for i in range(len(state.points))],
@@ -58,7 +62,7 @@ def reply(name: str, state: State) -> dict[str, Any]:
 def respond(request: dict[str, Any]) -> dict[str, Any]:
     """Answer the page. A request has a `name` and a `state`, and may have a `link` to try first."""
     rules, problem = KINDS[request["name"]].rules, ""
-    state = rules.read(**request["state"])
+    state = rules.validate(**request["state"])
     if request.get("link"):
         try:
             state = rules.read_link(request["name"], request["link"])

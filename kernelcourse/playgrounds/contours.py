@@ -3,16 +3,16 @@
 import numpy as np
 
 from kernelcourse.arrays import Matrix, Vector
-from kernelcourse.playgrounds.state import REACH
+from kernelcourse.playgrounds.state import EXTENT
 
 SPACING = 0.1
 # Two lines beyond the picture, so that curves close out of sight.
-ACROSS, UP = (SPACING * np.arange(-n, n + 1) for n in np.rint(np.divide(REACH, SPACING)) + 2)
+ACROSS, UP = (SPACING * np.arange(-n, n + 1) for n in np.rint(np.divide(EXTENT, SPACING)) + 2)
 PLACES = np.stack(np.meshgrid(ACROSS, UP), axis=-1)
 GRID = PLACES.reshape(-1, 2)
 
 
-def outlines(heights: Vector) -> list[Matrix]:
+def contours(heights: Vector) -> list[Matrix]:
     """Closed curves round the region where `heights`, given at each row of GRID, is above 0."""
     height = heights.reshape(PLACES.shape[:2]).copy()
     height[[0, -1]] = np.minimum(height[[0, -1]], 0)

@@ -8,8 +8,8 @@ import zlib
 import numpy as np
 
 from kernelcourse.arrays import Matrix
-from kernelcourse.playgrounds.scene import Kind, Scene, Shape, figure
-from kernelcourse.playgrounds.state import REACH, State
+from kernelcourse.playgrounds.scene import Kind, Scene, Shape, three_digits
+from kernelcourse.playgrounds.state import EXTENT, State
 
 UNIT = 60  # lengths of the SVG to one of the data
 PURPLE, BROWN = (63, 42, 126), (140, 81, 10)  # as in figures.matrix
@@ -27,15 +27,15 @@ MARKS = {
 
 
 def picture(kind: Kind, state: State, scene: Scene) -> str:
-    across, up = (UNIT * reach for reach in REACH)
+    across, up = (UNIT * reach for reach in EXTENT)
     parts = [_axes(), *map(_path, scene.shapes)]
     for i, (x1, x2, *label) in enumerate(state.points.tolist()):
-        look = "observation" if not label else "positive" if label[0] > 0 else "negative"
+        style = "observation" if not label else "positive" if label[0] > 0 else "negative"
         ring = _mark(scene.rings[i]) if i in scene.rings else ""
-        height = 18 if x2 > REACH[1] - 0.4 else -9
+        height = 18 if x2 > EXTENT[1] - 0.4 else -9
         count = f'<text x="10" y="{height}">{scene.counts[i]}</text>' if i in scene.counts else ""
         place = f"translate({UNIT * x1:g} {-UNIT * x2:g})"
-        parts.append(f'<g class="kc-point" transform="{place}">{ring}{_mark(look)}{count}</g>')
+        parts.append(f'<g class="kc-point" transform="{place}">{ring}{_mark(style)}{count}</g>')
     if scene.banner:
         parts.append(f'<text class="kc-banner" y="{24 - up:g}">{scene.banner}</text>')
     words = html.escape(f"{kind.title}, with {len(state.points)} points. {scene.message}")
@@ -45,14 +45,14 @@ def picture(kind: Kind, state: State, scene: Scene) -> str:
     )
 
 
-def side(kind: Kind, scene: Scene) -> str:
+def side_panel(kind: Kind, scene: Scene) -> str:
     """What stands beside the picture: the Gram matrix, or the mistakes against their bound."""
     if scene.gram is not None:
         largest = np.abs(scene.gram).max()
         return (
             f'<img src="{_png(scene.gram / largest)}" alt="The Gram matrix, as a picture">'
             "<span>The Gram matrix, with the points from left to right. "
-            f"White is 0, and deep purple {figure(largest)}."
+            f"White is 0, and deep purple {three_digits(largest)}."
             f"{' Brown is negative.' if scene.gram.min() < 0 else ''}</span>"
         )
     if not kind.rules.has_classes:
@@ -69,23 +69,23 @@ def side(kind: Kind, scene: Scene) -> str:
     return ""
 
 
-def swatch(look: str) -> str:
+def swatch(style: str) -> str:
     area = '<path class="kc-band" d="M-13-8H13V8H-13Z"/>'
-    line = area if look == "band" else f'<path class="kc-{look}" d="M-13 0H13"/>'
-    shape = _mark(look) if look in MARKS else line
+    line = area if style == "band" else f'<path class="kc-{style}" d="M-13 0H13"/>'
+    shape = _mark(style) if style in MARKS else line
     return f'<svg viewBox="-15 -15 30 30" aria-hidden="true">{shape}</svg>'
 
 
-def _mark(look: str) -> str:
-    return f'<g class="kc-{look}">{MARKS[look]}</g>'
+def _mark(style: str) -> str:
+    return f'<g class="kc-{style}">{MARKS[style]}</g>'
 
 
 def _axes() -> str:
-    across, up = (int(reach) for reach in REACH)
+    across, up = (int(reach) for reach in EXTENT)
     lines = f"M{-UNIT * across} 0H{UNIT * across}M0 {-UNIT * up}V{UNIT * up}"
     below = [(UNIT * x, UNIT * up - 5, x) for x in range(2 - across, across, 2)]
     beside = [(12 - UNIT * across, 4 - UNIT * y, y) for y in range(1 - up, up, 2)]
-    ticks = "".join(f'<text x="{x}" y="{y}">{figure(v)}</text>' for x, y, v in below + beside)
+    ticks = "".join(f'<text x="{x}" y="{y}">{three_digits(v)}</text>' for x, y, v in below + beside)
     return f'<g class="kc-axes"><path d="{lines}"/>{ticks}</g>'
 
 
@@ -93,7 +93,7 @@ def _path(shape: Shape) -> str:
     # A browser draws nothing if a coordinate is huge, as a curve that blows up can be.
     places = (np.clip(curve * (UNIT, -UNIT), -1e5, 1e5).ravel().tolist() for curve in shape.curves)
     commands = "".join("M" + ("{:.1f} " * len(flat)).format(*flat) for flat in places)
-    return f'<path class="kc-{shape.look}" d="{commands}"/>'
+    return f'<path class="kc-{shape.style}" d="{commands}"/>'
 
 
 def _png(shares: Matrix) -> str:

@@ -6,7 +6,7 @@ from html import escape
 from kernelcourse.playgrounds import drawing
 from kernelcourse.playgrounds.catalogue import KINDS, reply, respond
 from kernelcourse.playgrounds.scene import Kind
-from kernelcourse.playgrounds.state import DECIMALS, MOST_POINTS, REACH, Setting, State
+from kernelcourse.playgrounds.state import DECIMALS, EXTENT, MAX_POINTS, Setting, State
 
 
 def markup(name: str, state: State, preset: str | None) -> str:
@@ -17,29 +17,33 @@ def markup(name: str, state: State, preset: str | None) -> str:
         "state": state.as_json(),
         "preset": preset,
         "presets": {
-            key: {"lesson": p.lesson, "state": kind.rules.read(p.points, p.settings).as_json()}
+            key: {"lesson": p.lesson, "state": kind.rules.validate(p.points, p.settings).as_json()}
             for key, p in presets.items()
         },
         "scales": {key: [*s.options.items()] for key, s in kind.rules.settings.items()},
-        "reach": REACH,
+        "extent": EXTENT,
         "decimals": DECIMALS,
-        "most": MOST_POINTS,
+        "maxPoints": MAX_POINTS,
     }
     choice = Setting("Preset", {key: p.title for key, p in presets.items()}, "")
     controls = [
         _control("preset", choice, preset),
         f'<div class="kc-lesson">{escape(presets[preset].lesson) if preset else ""}</div>',
         *(_control(key, s, state.settings[key]) for key, s in kind.rules.settings.items()),
-        _stepper(shown["step"], shown["steps"]) if kind.rules.has_steps else "",
     ]
+    if kind.rules.has_steps:
+        controls += [
+            _range("step", "Mistake", shown["step"], shown["steps"], str(shown["step"])),
+            f'<div class="kc-buttons">{_button("next", "Step")}{_button("play", "Play")}</div>',
+        ]
     numbers = "".join(
         f"<div><dt>{escape(number)}</dt><dd>{escape(value)}</dd></div>"
         for number, value in zip(kind.numbers, shown["numbers"], strict=True)
     )
     legend = "".join(
-        f'<span data-look="{look}"{" hidden" * (look in shown["unused"])}>'
-        f"{drawing.swatch(look)}{escape(meaning)}</span>"
-        for look, meaning in kind.legend.items()
+        f'<span data-style="{style}"{" hidden" * (style in shown["unused"])}>'
+        f"{drawing.swatch(style)}{escape(meaning)}</span>"
+        for style, meaning in kind.legend.items()
     )
     return f"""\
 <div class="kc-playground" id="playground-{name}" data-state="idle" role="group" \
@@ -67,37 +71,32 @@ data-python="{respond.__module__}" data-setup="{escape(json.dumps(setup))}">
 
 def _control(name: str, setting: Setting, value: str | None) -> str:
     if setting.is_slider and value is not None:
-        control = (
-            f'<input type="range" name="{name}" aria-label="{setting.label}" autocomplete="off" '
-            f'max="{len(setting.options) - 1}" value="{list(setting.options).index(value)}">'
-            f'<output aria-live="off">{setting.options[value]}</output>'
-        )
-    else:
-        options = "".join(
-            f'<option value="{key}"{" selected" * (key == value)}>{escape(words)}</option>'
-            for key, words in setting.options.items()
-        )
-        control = (
-            f'<select name="{name}" aria-label="{setting.label}" autocomplete="off">'
-            f"{options}</select>"
-        )
-    return f"<label><span>{setting.label}</span>{control}</label>"
-
-
-def _stepper(step: int, steps: int) -> str:
+        keys = list(setting.options)
+        return _range(name, setting.label, keys.index(value), len(keys) - 1, setting.options[value])
+    options = "".join(
+        f'<option value="{key}"{" selected" * (key == value)}>{escape(words)}</option>'
+        for key, words in setting.options.items()
+    )
     return (
-        '<label><span>Mistake</span><input type="range" name="step" aria-label="Mistake" '
-        f'autocomplete="off" max="{steps}" value="{step}"><output aria-live="off">{step}</output>'
-        f'</label><div class="kc-buttons">{_button("next", "Step")}{_button("play", "Play")}</div>'
+        f'<label><span>{setting.label}</span><select name="{name}" aria-label="{setting.label}" '
+        f'autocomplete="off">{options}</select></label>'
+    )
+
+
+def _range(name: str, label: str, position: int, last: int, words: str) -> str:
+    return (
+        f'<label><span>{label}</span><input type="range" name="{name}" aria-label="{label}" '
+        f'autocomplete="off" max="{last}" value="{position}">'
+        f'<output aria-live="off">{words}</output></label>'
     )
 
 
 def _tools(kind: Kind) -> str:
     classes = "".join(
         f'<button type="button" name="class" value="{sign}" aria-pressed="{str(sign > 0).lower()}" '
-        f'aria-label="New points are {look}" title="New points are {look}">'
-        f"{drawing.swatch(look)}</button>"
-        for sign, look in ((1, "positive"), (-1, "negative"))
+        f'aria-label="New points are {word}" title="New points are {word}">'
+        f"{drawing.swatch(word)}</button>"
+        for sign, word in ((1, "positive"), (-1, "negative"))
     )
     buttons = [
         classes * kind.rules.has_classes,

@@ -40,15 +40,15 @@ class Playground:
         if not isinstance(self._preset, str) or self._preset not in presets:
             raise ValueError(f"preset must be one of {list(presets)}, not {preset!r}.")
         chosen = presets[self._preset]
-        self._state = self._kind.rules.read(chosen.points, chosen.settings)
+        self._state = self._kind.rules.validate(chosen.points, chosen.settings)
 
     @property
     def X(self) -> Matrix:
-        return self._state.points[:, :-1].copy()
+        return self._state.X.copy()
 
     @property
     def y(self) -> Vector:
-        return self._state.points[:, -1].astype(int if self._kind.rules.has_classes else float)
+        return self._state.y.astype(int if self._kind.rules.has_classes else float)
 
     def model(self) -> Any:
         """A new model with the settings that are showing, fitted to the points as they are now."""
@@ -83,7 +83,7 @@ class Playground:
                 if message["is_first"]:  # a view can be made long after the cell ran
                     request["state"] = self._state.as_json()
                 reply = respond(request)
-                self._state = self._kind.rules.read(**reply["state"])
+                self._state = self._kind.rules.validate(**reply["state"])
                 widget.send({"id": message["id"], "reply": reply})
             except Exception as error:  # Jupyter would only log it, and the view would wait
                 widget.send({"id": message["id"], "error": f"{type(error).__name__}: {error}"})

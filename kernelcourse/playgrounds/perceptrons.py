@@ -10,19 +10,19 @@ from kernelcourse.kernels.base import TINY
 from kernelcourse.kernels.vectors import Gaussian
 from kernelcourse.models.kernel_perceptron import KernelPerceptron
 from kernelcourse.models.perceptron import Perceptron
-from kernelcourse.playgrounds import classes
-from kernelcourse.playgrounds.contours import GRID, outlines
-from kernelcourse.playgrounds.scene import Kind, Preset, Scene, Shape, figure
+from kernelcourse.playgrounds import classifiers
+from kernelcourse.playgrounds.contours import GRID, contours
+from kernelcourse.playgrounds.scene import Kind, Preset, Scene, Shape, three_digits
 from kernelcourse.playgrounds.state import Rules, Setting, State
 from kernelcourse.solvers.hulls import widest_gap
 from kernelcourse.theory import mistake_bound
 
-VISITS = 2000  # a run is cut off after this many, so that a drag stays quick
+MAX_VISITS = 2000  # a run is cut off after this many, so that a drag stays quick
 CIRCLE = np.array([(math.cos(t), math.sin(t)) for t in np.linspace(0, 2 * math.pi, 91)])
 
 
 def _passes(state: State) -> int:
-    return VISITS // max(1, len(state.points))
+    return MAX_VISITS // max(1, len(state.points))
 
 
 def perceptron(state: State) -> Perceptron:
@@ -30,32 +30,30 @@ def perceptron(state: State) -> Perceptron:
 
 
 def kernel_perceptron(state: State) -> KernelPerceptron:
-    return KernelPerceptron(classes.kernel_of(state), epochs=_passes(state))
+    return KernelPerceptron(classifiers.kernel_of(state), epochs=_passes(state))
 
 
 def draw_perceptron(state: State) -> Scene:
-    X, y = classes.data_of(state)
-    if scene := classes.too_few(y):
-        return scene
+    X, y = state.X, state.y
     model = perceptron(state).fit(X, y)
-    scene = _run(state, model, mistake_bound(X, y, fit_intercept=model.fit_intercept))
+    scene = _scene_at_step(state, model, mistake_bound(X, y, fit_intercept=model.fit_intercept))
     weights = np.vstack([[0, 0], model.history_.coef])
     intercepts = np.append(0, model.history_.intercept)
     w, b = weights[scene.step], intercepts[scene.step]
     if scene.rings:
         before = GRID @ weights[scene.step - 1] + intercepts[scene.step - 1]
-        scene.shapes.append(Shape("earlier", outlines(before)))
-    scene.shapes += classes.regions(GRID @ w + b)
-    scene.numbers["Weights w"] = f"({figure(w[0])}, {figure(w[1])})"
-    scene.numbers["Intercept b"] = figure(b)
+        scene.shapes.append(Shape("earlier", contours(before)))
+    scene.shapes += classifiers.regions(GRID @ w + b)
+    scene.numbers["Weights w"] = f"({three_digits(w[0])}, {three_digits(w[1])})"
+    scene.numbers["Intercept b"] = three_digits(b)
     scene.numbers["Wrong now"] = f"{np.sum(y * (X @ w + b) <= 0)} of {len(y)}"
 
     # With an intercept, R and γ belong to the points (x, 1), and cannot be drawn in the plane.
     Phi = np.column_stack([X, np.full(len(X), float(model.fit_intercept))])
     R, widest = np.linalg.norm(Phi, axis=1).max(), widest_gap(Phi, y, fit_intercept=False).w
-    scene.numbers["Radius R"] = figure(float(R))
+    scene.numbers["Radius R"] = three_digits(float(R))
     if widest is not None:
-        scene.numbers["Margin γ"] = figure(1 / float(np.linalg.norm(widest)))
+        scene.numbers["Margin γ"] = three_digits(1 / float(np.linalg.norm(widest)))
     if model.fit_intercept:
         scene.message += " R and γ are those of the points (x, 1)."
         scene.unused = ("radius", "margin")
@@ -63,16 +61,14 @@ def draw_perceptron(state: State) -> Scene:
     scene.shapes.append(Shape("radius", [R * CIRCLE]))
     if widest is not None:
         scores = GRID @ widest[:2]
-        scene.shapes.append(Shape("margin", outlines(scores - 1) + outlines(-scores - 1)))
+        scene.shapes.append(Shape("margin", contours(scores - 1) + contours(-scores - 1)))
     return scene
 
 
 def draw_kernel_perceptron(state: State) -> Scene:
-    X, y = classes.data_of(state)
-    if scene := classes.too_few(y):
-        return scene
-    model, kernel = kernel_perceptron(state).fit(X, y), classes.kernel_of(state)
-    scene = _run(state, model, mistake_bound(X, y, kernel=kernel))
+    X, y = state.X, state.y
+    model, kernel = kernel_perceptron(state).fit(X, y), classifiers.kernel_of(state)
+    scene = _scene_at_step(state, model, mistake_bound(X, y, kernel=kernel))
     alpha = np.bincount(model.history_.index[: scene.step], minlength=len(y))
     (kept,) = alpha.nonzero()
     beta = (alpha * y)[kept]
@@ -80,7 +76,7 @@ def draw_kernel_perceptron(state: State) -> Scene:
     scores = K @ beta + beta.sum()
     if isinstance(kernel, Gaussian):  # far scores die away too fast for the grid to follow
         scores /= K @ np.abs(beta) + abs(beta.sum()) + TINY
-    scene.shapes += classes.regions(scores[len(y) :])
+    scene.shapes += classifiers.regions(scores[len(y) :])
     scene.rings = dict.fromkeys(kept.tolist(), "kept") | scene.rings
     scene.counts = {i: int(alpha[i]) for i in kept.tolist()}
     scene.remarks = {i: f"α = {a}" for i, a in enumerate(alpha)}
@@ -89,11 +85,11 @@ def draw_kernel_perceptron(state: State) -> Scene:
     return scene
 
 
-def _run(state: State, model: Perceptron | KernelPerceptron, bound: float) -> Scene:
+def _scene_at_step(state: State, model: Perceptron | KernelPerceptron, bound: float) -> Scene:
     """Where the run stands, and its mistakes against the bound."""
     steps = model.n_mistakes_
     step = steps if state.step is None else min(state.step, steps)
-    scene = Scene(_ending(state, model, bound), bound=bound, step=step, steps=steps)
+    scene = Scene(_closing_message(state, model, bound), bound=bound, step=step, steps=steps)
     if step == 0:
         scene.message = "At the start every score is 0, so the first point will be a mistake."
     elif step == state.step:
@@ -103,29 +99,25 @@ def _run(state: State, model: Perceptron | KernelPerceptron, bound: float) -> Sc
             f"Mistake {step} came at point {row + 1}, on pass "
             f"{(visit - 1) // len(state.points) + 1}. This is the picture after the update."
         )
-    is_lost = math.isinf(bound) and classes.is_separable_in_theory(state)
-    scene.numbers = {"Mistakes": f"{step:,}", "Bound (R/γ)²": "huge" if is_lost else figure(bound)}
+    is_lost = math.isinf(bound) and classifiers.is_separable_in_theory(state)
+    scene.numbers["Mistakes"] = f"{step:,}"
+    scene.numbers["Bound (R/γ)²"] = "huge" if is_lost else three_digits(bound)
     return scene
 
 
-def _ending(state: State, model: Perceptron | KernelPerceptron, bound: float) -> str:
+def _closing_message(state: State, model: Perceptron | KernelPerceptron, bound: float) -> str:
     if model.converged_:
         return "The run is over: a whole pass went by with no mistake."
-    if math.isinf(bound) and not classes.is_separable_in_theory(state):
-        return (
-            "Not separable with these settings, so there is no bound and the mistakes go on. "
-            f"The run was cut off after {model.epochs} passes."
-        )
-    return (
-        "Separable, so the mistakes will stop, but the margin is narrow. "
-        f"The run was cut off after {model.epochs} passes."
-    )
+    verdict = "Separable, so the mistakes will stop, but the margin is narrow."
+    if math.isinf(bound) and not classifiers.is_separable_in_theory(state):
+        verdict = "Not separable with these settings, so there is no bound and the mistakes go on."
+    return f"{verdict} The run was cut off after {model.epochs} passes."
 
 
 def _perceptron_presets() -> dict[str, Preset]:
     def separable(margin: float) -> Matrix:
         X, y = datasets.make_separable(16, margin=margin, random_state=2)
-        return classes.labelled(X, y, 2.8)
+        return classifiers.labelled(X, y, 2.8)
 
     return {
         "narrow": Preset(
@@ -141,14 +133,14 @@ def _perceptron_presets() -> dict[str, Preset]:
         "outlier": Preset(
             "An outlier",
             "One blue point lies among the orange. Play the run, then relabel that point.",
-            classes.clouds_and((-1.5, -1.4)),
+            classifiers.clouds_and((-1.5, -1.4)),
         ),
         "off-centre": Preset(
             "Off centre",
             "No line through the origin will do. Turn the intercept on.",
-            classes.clouds(6, 12) * [0.6, 0.6, 1] + [1.6, 1.1, 0],
+            classifiers.clouds(6, 12) * [0.6, 0.6, 1] + [1.6, 1.1, 0],
         ),
-        "xor": Preset("XOR", "No line will do, with an intercept or without.", classes.xor()),
+        "xor": Preset("XOR", "No line will do, with an intercept or without.", classifiers.xor()),
         "empty": Preset("No points", "Place points of your own.", []),
     }
 
@@ -158,23 +150,23 @@ def _kernel_perceptron_presets() -> dict[str, Preset]:
         "rings": Preset(
             "Two rings",
             "Remove a point that is not circled: the boundary stays. Then remove a circled one.",
-            classes.rings(),
+            classifiers.rings(),
             {"kernel": "quadratic"},
         ),
         "xor": Preset(
             "XOR",
             "The linear kernel never settles. The quadratic one has the feature x₁x₂: try it.",
-            classes.xor(),
+            classifiers.xor(),
             {"kernel": "linear"},
         ),
         "outlier": Preset(
             "An outlier",
             "The Gaussian kernel fits the stray point too. Widen it, and count the mistakes.",
-            classes.clouds_and((-1.5, -1.4)),
+            classifiers.clouds_and((-1.5, -1.4)),
             {"sigma": "0.4"},
         ),
         "moons": Preset(
-            "Two moons", "Narrow the kernel, and it must remember more points.", classes.moons()
+            "Two moons", "Narrow the kernel, and it must remember more points.", classifiers.moons()
         ),
         "empty": Preset("No points", "Place points of your own.", []),
     }
@@ -186,7 +178,7 @@ PERCEPTRON = Kind(
     draw_perceptron,
     perceptron,
     _perceptron_presets,
-    classes.LEGEND
+    classifiers.LEGEND
     | {
         "earlier": "one mistake earlier",
         "latest": "latest mistake",
@@ -197,10 +189,10 @@ PERCEPTRON = Kind(
 )
 KERNEL_PERCEPTRON = Kind(
     "Kernel perceptron",
-    Rules({"kernel": classes.KERNEL, "sigma": classes.SIGMA}, has_steps=True),
+    Rules({"kernel": classifiers.KERNEL, "sigma": classifiers.SIGMA}, has_steps=True),
     draw_kernel_perceptron,
     kernel_perceptron,
     _kernel_perceptron_presets,
-    classes.LEGEND | {"kept": "remembered, with its α", "latest": "latest mistake"},
+    classifiers.LEGEND | {"kept": "remembered, with its α", "latest": "latest mistake"},
     ("Mistakes", "Bound (R/γ)²", "Remembered", "Wrong now"),
 )

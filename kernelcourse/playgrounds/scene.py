@@ -11,7 +11,7 @@ from kernelcourse.playgrounds.state import Rules, State
 
 @dataclass(frozen=True, eq=False)
 class Shape:
-    look: str  # a class in front.css
+    style: str  # a class in front.css
     curves: list[Matrix]  # each a list of places, in the data's coordinates
 
 
@@ -21,7 +21,7 @@ class Scene:
     banner: str = ""  # a few words across the picture
     shapes: list[Shape] = field(default_factory=list)
     numbers: dict[str, str] = field(default_factory=dict)
-    # By a point's row: the look of a ring round it, a count beside it, and what to say of it.
+    # By a point's row: the style of a ring round it, a count beside it, and what to say of it.
     rings: dict[int, str] = field(default_factory=dict)
     counts: dict[int, int] = field(default_factory=dict)
     remarks: dict[int, str] = field(default_factory=dict)
@@ -47,12 +47,12 @@ class Kind:
     draw: Callable[[State], Scene]
     model: Callable[[State], Any]  # not yet fitted
     presets: Callable[[], dict[str, Preset]]  # the first is the default
-    legend: Mapping[str, str]  # from a look to its meaning
+    legend: Mapping[str, str]  # from a style to its meaning
     numbers: tuple[str, ...]  # their names, so that the table keeps its shape
-    doubt: str = ""  # what to say if the model warns
+    warning: str = ""  # what to say if the model warns
 
 
-def figure(value: float) -> str:
+def three_digits(value: float) -> str:
     """Three significant digits, with rounding errors shown as 0."""
     if math.isinf(value):
         return "∞"

@@ -8,10 +8,10 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import numpy as np
 
-from kernelcourse.arrays import Matrix
+from kernelcourse.arrays import Matrix, Vector
 
-REACH = (4.0, 3.0)  # the picture runs this far from the origin, across and up
-MOST_POINTS = 100
+EXTENT = (4.0, 3.0)  # the picture runs this far from the origin, across and up
+MAX_POINTS = 100
 DECIMALS = 2
 
 
@@ -23,7 +23,7 @@ class Setting:
     is_slider: bool = False
 
 
-def scale(label: str, values: str, default: str) -> Setting:
+def slider(label: str, values: str, default: str) -> Setting:
     return Setting(label, {v: v.replace("inf", "∞") for v in values.split()}, default, True)
 
 
@@ -33,19 +33,21 @@ class State:
     settings: Mapping[str, str]
     step: int | None = None  # mistakes made so far. None is the end of the run.
 
+    @property
+    def X(self) -> Matrix:
+        return self.points[:, :-1]
+
+    @property
+    def y(self) -> Vector:
+        return self.points[:, -1]
+
     def as_json(self) -> dict[str, Any]:
         return {"points": self.points.tolist(), "settings": dict(self.settings), "step": self.step}
 
     def as_link(self, name: str) -> str:
         points = ";".join(",".join(f"{v:g}" for v in row) for row in self.points)
         step = {} if self.step is None else {"step": self.step}
-        fields = {
-            "playground": name,
-            **self.settings,
-            **step,
-            "n": len(self.points),
-            "points": points,
-        }
+        fields = {"playground": name, **self.settings, **step, "n": len(self.y), "points": points}
         return f"?{urlencode(fields, safe=',;')}#playground-{name}"
 
 
@@ -57,7 +59,7 @@ class Rules:
     has_classes: bool = True
     has_steps: bool = False
 
-    def read(self, points: Any, settings: Mapping[str, str], step: Any = None) -> State:
+    def validate(self, points: Any, settings: Mapping[str, str], step: Any = None) -> State:
         for name, value in settings.items():
             if name in self.settings and value not in self.settings[name].options:
                 allowed = ", ".join(self.settings[name].options)
@@ -76,11 +78,11 @@ class Rules:
         rows = [row.split(",") for row in fields["points"].split(";") if row]
         if fields.get("n", str(len(rows))) != str(len(rows)):
             raise ValueError(f"It has {len(rows)} of its points, so it may have been cut short.")
-        return self.read(rows, fields, fields.get("step"))
+        return self.validate(rows, fields, fields.get("step"))
 
     def _points(self, rows: Any) -> Matrix:
-        if len(rows) > MOST_POINTS:
-            raise ValueError(f"A playground takes {MOST_POINTS} points, not {len(rows)}.")
+        if len(rows) > MAX_POINTS:
+            raise ValueError(f"A playground takes {MAX_POINTS} points, not {len(rows)}.")
         points = np.empty((len(rows), 2 + self.has_classes))
         for i, row in enumerate(rows):
             try:
@@ -91,7 +93,7 @@ class Rules:
                 raise ValueError(f"Point {i + 1} is not {points.shape[1]} numbers.")
             if self.has_classes and abs(values[2]) != 1:
                 raise ValueError(f"The label of point {i + 1} is not 1 or -1.")
-            if (np.abs(values[:2]) > REACH).any():
+            if (np.abs(values[:2]) > EXTENT).any():
                 raise ValueError(f"Point {i + 1} lies outside the picture.")
             points[i] = values
         return points.round(DECIMALS) + 0.0  # adding 0 turns −0 into 0

@@ -24,13 +24,13 @@ GITHUB = re.compile(r"https://github\.com/([\w.-]+/[\w.-]+?)(?:\.git)?/?")
 def setup(app: Sphinx) -> dict[str, Any]:
     app.add_config_value("withhold_solutions", [], "html", types=Any)
     app.add_config_value("github_repository", "", "html", types=Any)
+    app.add_config_value("package_changed_at", 0.0, "env")  # a change reruns every chapter
     app.add_css_file("kernelcourse.css", priority=900)
     for script in ("figures.js", "sliders.js"):
         app.add_js_file(script, loading_method="defer")
     # A priority of 900 puts a step after those of Sphinx and the theme.
     app.connect("config-inited", prepare)
     app.connect("builder-inited", scripts.copy_scripts)
-    app.connect("env-get-outdated", outdate_chapters)
     app.connect("source-read", link_to_exercise_pages)
     app.connect("doctree-read", typesetting.join_printed_text)
     app.connect("doctree-read", typesetting.mark_captions)
@@ -50,6 +50,7 @@ def prepare(app: Sphinx, config: Config) -> None:
     os.environ[STATIC_VARIABLE] = "1"  # the chapters' kernels inherit it
     config.html_scaled_image_link = False  # a tap enlarges a figure in place
     config.html_static_path.append(str(Path(__file__).parent / "static"))
+    config.package_changed_at = _last_change(NOT_FOR_STUDENTS, Path(typesetting.__file__))
     if address := config.github_repository:
         if not (match := GITHUB.fullmatch(str(address).strip())):
             raise ConfigError(
@@ -64,16 +65,6 @@ def prepare(app: Sphinx, config: Config) -> None:
         write_pages(Path(app.srcdir), withheld, changed_at)
     except ValueError as error:
         raise ConfigError(str(error)) from error
-
-
-def outdate_chapters(app: Sphinx, env: BuildEnvironment, *_: set[str]) -> list[str]:
-    """Sphinx reruns only the notebooks that changed. A change to the package must rerun all."""
-    changed_at = _last_change(NOT_FOR_STUDENTS, Path(__file__), Path(typesetting.__file__))
-    return [
-        name
-        for name, read_at in env.all_docs.items()  # in microseconds
-        if str(env.doc2path(name)).endswith(".ipynb") and read_at < changed_at * 1e6
-    ]
 
 
 def _last_change(ignored: tuple[str, ...], *others: Path) -> float:

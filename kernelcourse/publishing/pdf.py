@@ -1,7 +1,6 @@
 """Print the built book with Chromium."""
 
 import io
-import mimetypes
 import shutil
 from contextlib import closing
 from pathlib import Path
@@ -15,13 +14,13 @@ from kernelcourse.publishing.print_layout import entries, one_page
 
 ORIGIN = "http://book.invalid/"  # never looked up: every request is answered from the site's files
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-FILL_IN = """(numbers) => {
-  for (const folio of document.querySelectorAll(".kc-folio")) {
-    folio.textContent = numbers[folio.dataset.target] ?? "";
+FILL_IN_PAGE_NUMBERS = """(numbers) => {
+  for (const slot of document.querySelectorAll(".kc-page-number")) {
+    slot.textContent = numbers[slot.dataset.target] ?? "";
   }
 }"""
 # Paper cannot scroll, so a wide formula shrinks.
-SHRINK = """() => {
+SHRINK_FORMULAS = """() => {
   const blocks = [...document.querySelectorAll("div.math mjx-container")];
   const shares = blocks.map((block) => block.clientWidth / block.scrollWidth);
   blocks.forEach((block, i) => shares[i] < 0.995 && (block.style.zoom = 0.99 * shares[i]));
@@ -39,7 +38,7 @@ def write_pdf(folder: Path, output: Path) -> int:
     with sync_playwright() as playwright, closing(_launch(playwright)) as browser:
         page = _open(browser, site, html)
         # Chromium cannot say on which page a link's target falls, so print once to find out.
-        page.evaluate(FILL_IN, _page_numbers(page.pdf(prefer_css_page_size=True)))
+        page.evaluate(FILL_IN_PAGE_NUMBERS, _page_numbers(page.pdf(prefer_css_page_size=True)))
         printed = page.pdf(
             prefer_css_page_size=True, print_background=True, outline=True, tagged=True
         )
@@ -68,7 +67,7 @@ def _open(browser: Browser, site: Path, html: str) -> Page:
         if route.request.url == ORIGIN:
             route.fulfill(body=html, content_type="text/html")
         elif route.request.url.startswith(ORIGIN) and path.is_file():
-            route.fulfill(body=path.read_bytes(), content_type=mimetypes.guess_type(path)[0])
+            route.fulfill(path=path)
         else:
             route.abort()
 
@@ -78,7 +77,7 @@ def _open(browser: Browser, site: Path, html: str) -> Page:
     page.emulate_media(media="print")
     page.goto(ORIGIN)
     page.evaluate("async () => { await MathJax.startup.promise; await document.fonts.ready; }")
-    page.evaluate(SHRINK)
+    page.evaluate(SHRINK_FORMULAS)
     return page
 
 

@@ -55,7 +55,7 @@ def entries(contents: Path) -> list[Entry]:
 
 
 def one_page(site: Path, pages: list[Entry], title: str, author: str) -> str:
-    """HTML to be served from the site's root. Each `.kc-folio` awaits its target's page number."""
+    """HTML to be served from the site's root. Its page numbers are yet to be filled in."""
     articles = {entry: _article(site, entry.page) for entry in pages}
     solutions = [block for article in articles.values() for block in _take_solutions(article)]
     lines, body = [], []
@@ -63,12 +63,12 @@ def one_page(site: Path, pages: list[Entry], title: str, author: str) -> str:
         lines += [f'<p class="kc-part">{escape(entry.part)}</p>'] if entry.part else []
         heading = article.select_one("h1")
         words = heading.decode_contents() if heading else escape(entry.page)
-        lines.append(_line(_anchor(entry.page), words, "kc-minor" if entry.is_section else ""))
+        lines.append(_toc_line(_anchor(entry.page), words, "kc-minor" if entry.is_section else ""))
         body.append(
             f'<div class="kc-page" id="{_anchor(entry.page)}">{article.decode_contents()}</div>'
         )
     if solutions:
-        lines.append(_line("solutions", "Solutions", "kc-last"))
+        lines.append(_toc_line("solutions", "Solutions", "kc-last"))
         body.append(
             f'<div class="kc-page" id="solutions"><h1>Solutions</h1>{"".join(solutions)}</div>'
         )
@@ -85,12 +85,12 @@ def one_page(site: Path, pages: list[Entry], title: str, author: str) -> str:
     )
 
 
-def _line(target: str, words: str, look: str) -> str:
-    return f'<a class="kc-line {look}" href="#{target}"><span>{words}</span>{_folio(target)}</a>'
+def _toc_line(target: str, words: str, style: str) -> str:
+    return f'<a class="kc-line {style}" href="#{target}"><span>{words}</span>{_page_of(target)}</a>'
 
 
-def _folio(target: str) -> str:
-    return f'<span class="kc-folio" data-target="{target}">000</span>'
+def _page_of(target: str) -> str:
+    return f'<span class="kc-page-number" data-target="{target}">000</span>'
 
 
 def _anchor(page: str, fragment: str = "") -> str:
@@ -121,8 +121,8 @@ def _article(site: Path, page: str) -> Tag:
     for image in article.select("img[src]"):
         if not urlsplit(str(image["src"])).scheme:
             image["src"] = from_root(str(image["src"]))
-    for folded in article.select("details"):
-        folded["open"] = ""
+    for dropdown in article.select("details"):
+        dropdown["open"] = ""
     return article
 
 
@@ -138,6 +138,6 @@ def _take_solutions(article: Tag) -> list[str]:
                 f'<section id="{target}"><h2><a href="#{home}">{heading.decode_contents()}</a></h2>'
                 f"{content.decode_contents()}</section>"
             )
-            pointer = f'<p><a href="#{target}">The solution is on page {_folio(target)}</a></p>'
+            pointer = f'<p><a href="#{target}">The solution is on page {_page_of(target)}</a></p>'
             solution.replace_with(BeautifulSoup(pointer, "html.parser"))
     return blocks

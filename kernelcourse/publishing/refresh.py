@@ -18,6 +18,7 @@ from kernelcourse.environment import STATIC_VARIABLE
 
 AUTHORED_METADATA = ("tags", "mystnb")
 CELL_TIMEOUT = 300  # seconds
+FAILURES = (CellExecutionError, CellTimeoutError, DeadKernelError, OSError, ValueError)
 
 
 def refresh(path: Path) -> bool:
@@ -66,13 +67,7 @@ def main() -> None:
     for path in parser.parse_args().notebooks:
         try:
             print(f"{path}: {'rewritten' if refresh(path) else 'unchanged'}", flush=True)
-        except (
-            CellExecutionError,
-            CellTimeoutError,
-            DeadKernelError,
-            OSError,
-            ValueError,
-        ) as error:
+        except FAILURES as error:
             print(f"{path}: failed, and left as it was\n{error}", file=sys.stderr)
             failed = True
     sys.exit(failed)

@@ -8,7 +8,7 @@ from typing import Any
 from sphinx.application import Sphinx
 from sphinx.util import logging
 
-from kernelcourse.browser.runtime import write_runtime
+from kernelcourse.browser.pyodide import write_runtime
 from kernelcourse.documents.book import PACKAGE
 
 # A page asks for Python by naming a module that it will call, which is then compiled ahead.

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from kernelcourse.playgrounds.catalogue import KINDS, reply
-from kernelcourse.playgrounds.state import REACH
+from kernelcourse.playgrounds.state import EXTENT
 
 PATIENCE = 120_000  # milliseconds
 
@@ -48,7 +48,7 @@ def assert_agrees_with_native_python(root):
 
 def on_screen(root, place):
     box = root.locator(".kc-board").bounding_box()
-    across, up = (0.5 + place[0] / REACH[0] / 2, 0.5 - place[1] / REACH[1] / 2)
+    across, up = (0.5 + place[0] / EXTENT[0] / 2, 0.5 - place[1] / EXTENT[1] / 2)
     return box["x"] + across * box["width"], box["y"] + up * box["height"]
 
 

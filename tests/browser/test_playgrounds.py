@@ -20,7 +20,7 @@ from playing import (
 from playwright.sync_api import expect
 
 from kernelcourse.browser import pyodide
-from kernelcourse.browser.runtime import write_runtime
+from kernelcourse.browser.pyodide import write_runtime
 from kernelcourse.playgrounds.catalogue import KINDS
 
 pytestmark = [pytest.mark.browser, pytest.mark.usefixtures("browser", "bundled")]

@@ -4,7 +4,7 @@ import json
 import zipfile
 
 from kernelcourse.browser import pyodide
-from kernelcourse.browser.runtime import write_runtime
+from kernelcourse.browser.pyodide import write_runtime
 
 
 def test_without_npm_the_page_uses_the_cdn_and_the_build_says_so(tmp_path, monkeypatch):

@@ -17,9 +17,9 @@ from PIL import Image
 
 import kernelcourse as kc
 from kernelcourse.playgrounds.catalogue import KINDS, reply, scene_of
-from kernelcourse.playgrounds.contours import GRID, outlines
-from kernelcourse.playgrounds.scene import figure
-from kernelcourse.playgrounds.state import REACH
+from kernelcourse.playgrounds.contours import GRID, contours
+from kernelcourse.playgrounds.scene import three_digits
+from kernelcourse.playgrounds.state import EXTENT
 
 CLASSIFIERS = [name for name, kind in KINDS.items() if kind.rules.has_classes]
 
@@ -27,7 +27,7 @@ CLASSIFIERS = [name for name, kind in KINDS.items() if kind.rules.has_classes]
 def state_of(name, preset, change=lambda points: points, step=None, **settings):
     chosen = KINDS[name].presets()[preset]
     points = change(np.array(chosen.points, dtype=float))
-    return KINDS[name].rules.read(points, {**chosen.settings, **settings}, step)
+    return KINDS[name].rules.validate(points, {**chosen.settings, **settings}, step)
 
 
 def scene(name, *arguments, **settings):
@@ -39,12 +39,12 @@ def value(scene, number):
 
 
 def curves(scene, look):
-    return next(shape.curves for shape in scene.shapes if shape.look == look)
+    return next(shape.curves for shape in scene.shapes if shape.style == look)
 
 
 def in_view(scene, look):
     places = np.vstack(curves(scene, look))
-    return places[(np.abs(places) <= REACH).all(axis=1)]
+    return places[(np.abs(places) <= EXTENT).all(axis=1)]
 
 
 def relabelled(row):
@@ -60,13 +60,13 @@ def test_outlines_enclose_exactly_the_places_above_zero(seed):
     heights = np.random.default_rng(seed).integers(-2, 3, len(GRID)) + 0.5  # full of saddles
     heights[np.abs(GRID).max(axis=1) > 0.65] = -1
     near = np.abs(GRID).max(axis=1) < 1
-    crossings = sum(Path(curve).contains_points(GRID[near]) for curve in outlines(heights))
+    crossings = sum(Path(curve).contains_points(GRID[near]) for curve in contours(heights))
     assert np.array_equal(crossings % 2 == 1, heights[near] > 0)
 
 
 def test_numbers_have_three_digits_and_no_rounding_errors():
     values = [1234.5, -0.012345, -1e-12, math.inf, 2.5e12, 999.9]
-    assert [*map(figure, values)] == ["1,230", "−0.0123", "0", "∞", "2.5e+12", "1,000"]
+    assert [*map(three_digits, values)] == ["1,230", "−0.0123", "0", "∞", "2.5e+12", "1,000"]
 
 
 @pytest.mark.parametrize("kernel", ["linear", "quadratic", "cubic", "gaussian"])
@@ -107,7 +107,7 @@ def test_each_step_of_the_perceptron_adds_the_ringed_point(intercept):
         x = np.array([*x, intercept == "yes"])
         assert y * (w @ x) <= 0
         w += y * x
-        assert drawn.numbers["Weights w"] == f"({figure(w[0])}, {figure(w[1])})"
+        assert drawn.numbers["Weights w"] == f"({three_digits(w[0])}, {three_digits(w[1])})"
         assert np.allclose(in_view(drawn, "boundary") @ w[:2] + w[2], 0)
     ratio = (value(drawn, "Radius R") / value(drawn, "Margin γ")) ** 2
     assert value(drawn, "Bound (R/γ)²") == pytest.approx(ratio, rel=0.02)
@@ -235,4 +235,4 @@ def test_any_points_give_a_picture(name, data):
     point = st.tuples(place, place, *[st.sampled_from([-1, 1])] * rules.has_classes)
     settings = {key: data.draw(st.sampled_from([*s.options])) for key, s in rules.settings.items()}
     step = data.draw(st.none() | st.integers(0, 5))
-    check_reply(name, rules.read(data.draw(st.lists(point, max_size=12)), settings, step))
+    check_reply(name, rules.validate(data.draw(st.lists(point, max_size=12)), settings, step))

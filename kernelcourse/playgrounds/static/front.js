@@ -4,7 +4,7 @@ function mountPlayground(root, { ask, address, link = "" }) {
   const setup = JSON.parse(root.dataset.setup);
   const part = (name) => root.querySelector(`.kc-${name}`);
   const control = (name) => root.querySelector(`[name="${name}"]`);
-  const [handles, [across, up]] = [part("handles"), setup.reach];
+  const [handles, [across, up]] = [part("handles"), setup.extent];
   const hasClasses = Boolean(control("relabel"));
   let [state, home, preset] = [structuredClone(setup.state), setup.state, setup.preset];
   let [chosen, label, dragged, timer] = [0, 1, null, null];
@@ -37,7 +37,7 @@ function mountPlayground(root, { ask, address, link = "" }) {
       control(name).disabled = reply.unused.includes(name);
     }
     for (const entry of part("legend").children) {
-      entry.hidden = reply.unused.includes(entry.dataset.look);
+      entry.hidden = reply.unused.includes(entry.dataset.style);
     }
     say("in-print", reply.settings);
     if (control("step")) {
@@ -122,8 +122,8 @@ function mountPlayground(root, { ask, address, link = "" }) {
   }
 
   const focus = () => (handles.children[chosen] ?? control("add")).focus({ preventScroll: true });
-  const within = (value, reach) =>
-    Number(Math.max(-reach, Math.min(reach, value)).toFixed(setup.decimals));
+  const within = (value, limit) =>
+    Number(Math.max(-limit, Math.min(limit, value)).toFixed(setup.decimals));
 
   function move(index, [x, y]) {
     state.points[index].splice(0, 2, within(x, across), within(y, up));
@@ -131,8 +131,8 @@ function mountPlayground(root, { ask, address, link = "" }) {
   }
 
   function add(place) {
-    if (state.points.length >= setup.most) {
-      return say("message", `A playground takes ${setup.most} points. Remove one first.`);
+    if (state.points.length >= setup.maxPoints) {
+      return say("message", `A playground takes ${setup.maxPoints} points. Remove one first.`);
     }
     chosen = state.points.push(hasClasses ? [0, 0, label] : [0, 0]) - 1;
     move(chosen, place);
@@ -169,7 +169,7 @@ function mountPlayground(root, { ask, address, link = "" }) {
     start,
     add() {
       // The first free place on a spiral.
-      const spiral = Array.from({ length: 2 * setup.most }, (_, k) =>
+      const spiral = Array.from({ length: 2 * setup.maxPoints }, (_, k) =>
         [Math.cos, Math.sin].map((wave) => 0.2 * Math.sqrt(k + 6.25) * wave(2.4 * k)),
       );
       const isFree = ([x, y]) => state.points.every((p) => Math.hypot(p[0] - x, p[1] - y) > 0.2);

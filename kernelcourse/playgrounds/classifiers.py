@@ -3,44 +3,21 @@
 import numpy as np
 
 from kernelcourse import datasets
-from kernelcourse.arrays import Indices, Matrix, Signs, Vector
+from kernelcourse.arrays import Indices, Matrix, Vector
 from kernelcourse.kernels.base import Kernel
 from kernelcourse.kernels.vectors import Gaussian, Linear, Polynomial
-from kernelcourse.playgrounds.contours import outlines
-from kernelcourse.playgrounds.scene import Scene, Shape
-from kernelcourse.playgrounds.state import REACH, Setting, State, scale
+from kernelcourse.playgrounds.contours import contours
+from kernelcourse.playgrounds.scene import Shape
+from kernelcourse.playgrounds.state import EXTENT, Setting, State, slider
 
-NAMES = {
-    "linear": "Linear",
-    "quadratic": "Quadratic",
-    "cubic": "Cubic",
-    "gaussian": "Gaussian",
-}
-KERNEL = Setting("Kernel", NAMES, "gaussian")
-SIGMA = scale("Width σ", "0.2 0.3 0.4 0.5 0.7 1 1.4 2 3 5", "1")
+WITHOUT_A_WIDTH = {"linear": Linear(), "quadratic": Polynomial(2), "cubic": Polynomial(3)}
+KERNEL = Setting("Kernel", {k: k.capitalize() for k in [*WITHOUT_A_WIDTH, "gaussian"]}, "gaussian")
+SIGMA = slider("Width σ", "0.2 0.3 0.4 0.5 0.7 1 1.4 2 3 5", "1")
 LEGEND = {"positive": "y = +1", "negative": "y = −1", "boundary": "boundary"}
 
 
 def kernel_of(state: State) -> Kernel:
-    kernels: dict[str, Kernel] = {
-        "linear": Linear(),
-        "quadratic": Polynomial(2),
-        "cubic": Polynomial(3),
-        "gaussian": Gaussian(float(state.settings["sigma"])),
-    }
-    return kernels[state.settings["kernel"]]
-
-
-def data_of(state: State) -> tuple[Matrix, Signs]:
-    return state.points[:, :2], state.points[:, 2]
-
-
-def too_few(y: Signs) -> Scene | None:
-    if not len(y):
-        return Scene("There are no points yet. Add some of each class.", "No points")
-    if y.min() == y.max():
-        return Scene("Add a point of the other class, or relabel one.", "Only one class")
-    return None
+    return WITHOUT_A_WIDTH.get(state.settings["kernel"], Gaussian(float(state.settings["sigma"])))
 
 
 def is_separable_in_theory(state: State) -> bool:
@@ -51,7 +28,7 @@ def is_separable_in_theory(state: State) -> bool:
 
 def regions(scores: Vector) -> list[Shape]:
     """Each class's tint, and the boundary, from the scores on the grid."""
-    positive, negative = outlines(scores), outlines(-scores)
+    positive, negative = contours(scores), contours(-scores)
     return [
         Shape("positive-side", positive),
         Shape("negative-side", negative),
@@ -60,7 +37,7 @@ def regions(scores: Vector) -> list[Shape]:
 
 
 def labelled(X: Matrix, y: Indices, stretch: float = 1.0) -> Matrix:
-    limit = np.subtract(REACH, 0.2)
+    limit = np.subtract(EXTENT, 0.2)
     return np.column_stack([np.clip(stretch * X, -limit, limit), y])
 
 

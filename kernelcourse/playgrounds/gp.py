@@ -1,56 +1,50 @@
 """Gaussian process regression on a line."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from kernelcourse.kernels.base import Kernel
 from kernelcourse.kernels.vectors import Gaussian, Matern, Periodic, Polynomial
 from kernelcourse.models.gp import GaussianProcess
-from kernelcourse.playgrounds.classes import SIGMA
-from kernelcourse.playgrounds.scene import Kind, Preset, Scene, Shape, figure
-from kernelcourse.playgrounds.state import REACH, Rules, Setting, State, scale
+from kernelcourse.playgrounds.classifiers import SIGMA
+from kernelcourse.playgrounds.scene import Kind, Preset, Scene, Shape, three_digits
+from kernelcourse.playgrounds.state import EXTENT, Rules, Setting, State, slider
 
-LINE = np.linspace(-REACH[0], REACH[0], 121)
+LINE = np.linspace(-EXTENT[0], EXTENT[0], 121)
 MIDDLE = len(LINE) // 2
 PERIOD = 2.0
-NAMES = {
-    "gaussian": "Gaussian",
-    "matern": "Matérn, ν = 3/2",
-    "rough": "Matérn, ν = 1/2",
-    "periodic": f"Period {PERIOD:g}",
-    "linear": "Linear, 1 + xz",
+KERNELS: dict[str, tuple[str, Callable[[float], Kernel]]] = {
+    "gaussian": ("Gaussian", Gaussian),
+    "matern": ("Matérn, ν = 3/2", lambda sigma: Matern(sigma, 1.5)),
+    "rough": ("Matérn, ν = 1/2", lambda sigma: Matern(sigma, 0.5)),
+    "periodic": (f"Period {PERIOD:g}", lambda sigma: Periodic(sigma, PERIOD)),
+    "linear": ("Linear, 1 + xz", lambda _: Polynomial(1)),
 }
 
 
 def _kernel(state: State) -> Kernel:
-    sigma = float(state.settings["sigma"])
-    kernels: dict[str, Kernel] = {
-        "gaussian": Gaussian(sigma),
-        "matern": Matern(sigma, 1.5),
-        "rough": Matern(sigma, 0.5),
-        "periodic": Periodic(sigma, PERIOD),
-        "linear": Polynomial(1),
-    }
-    return kernels[state.settings["kernel"]]
+    return KERNELS[state.settings["kernel"]][1](float(state.settings["sigma"]))
 
 
-def process(state: State) -> GaussianProcess:
+def gaussian_process(state: State) -> GaussianProcess:
     return GaussianProcess(_kernel(state), noise_variance=float(state.settings["noise"]) ** 2)
 
 
 def draw(state: State) -> Scene:
-    X, y = state.points[:, :1], state.points[:, 1]
-    model, kernel, line = process(state), _kernel(state), LINE[:, None]
+    X, y = state.X, state.y
+    model, kernel, line = gaussian_process(state), _kernel(state), LINE[:, None]
     scene = Scene("With no observations, this is the prior.")
     if len(y):
         mean, deviation = model.fit(X, y).predict(line, return_std=True)
         scene.message = "The band is two deviations of f to each side of the mean, without noise."
-        scene.numbers["log p(y)"] = figure(model.log_marginal_likelihood_)
+        scene.numbers["log p(y)"] = three_digits(model.log_marginal_likelihood_)
         scene.gram = kernel(np.sort(X, axis=0))
     else:
         mean, deviation = np.zeros(len(LINE)), np.sqrt(kernel.diag(line))
     scene.numbers["Observations"] = str(len(y))
-    scene.numbers["Mean at 0"] = figure(round(mean[MIDDLE], 4))
-    scene.numbers["Deviation at 0"] = figure(round(deviation[MIDDLE], 4))
+    scene.numbers["Mean at 0"] = three_digits(round(mean[MIDDLE], 4))
+    scene.numbers["Deviation at 0"] = three_digits(round(deviation[MIDDLE], 4))
 
     # One seed, so that the samples bend with the data and do not flicker.
     samples = model.sample(line, n_samples=3, random_state=4)
@@ -99,14 +93,14 @@ GAUSSIAN_PROCESS = Kind(
     "Gaussian process",
     Rules(
         {
-            "kernel": Setting("Kernel", NAMES, "gaussian"),
+            "kernel": Setting("Kernel", {k: name for k, (name, _) in KERNELS.items()}, "gaussian"),
             "sigma": SIGMA,
-            "noise": scale("Noise s", "0 0.01 0.03 0.1 0.2 0.3 0.5 1", "0.1"),
+            "noise": slider("Noise s", "0 0.01 0.03 0.1 0.2 0.3 0.5 1", "0.1"),
         },
         has_classes=False,
     ),
     draw,
-    process,
+    gaussian_process,
     _presets,
     {"observation": "observation", "mean": "mean", "band": "±2 deviations", "sample": "samples"},
     ("Observations", "log p(y)", "Mean at 0", "Deviation at 0"),
