@@ -21,8 +21,12 @@ pytestmark = [pytest.mark.browser, pytest.mark.usefixtures("browser")]
 
 ROOT = Path(__file__).parents[2]
 CHAPTER = "02-mistake-bound"
-# As on a machine where the package was never installed.
-UNINSTALL = f"import sys\nsys.path[:] = [p for p in sys.path if p != {str(ROOT)!r}]"
+# As on a machine that has never had the package, nor what reads an exercise's file.
+UNINSTALL = """\
+import sys
+from pathlib import Path
+sys.path[:] = [p for p in sys.path if not Path(p, "kernelcourse/__init__.py").exists()]
+sys.modules.update(pydantic=None, markdown_it=None)"""
 
 
 @pytest.mark.parametrize("chapter", book.chapters().values(), ids=lambda path: path.stem)
