@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from kernelcourse.browser.packing import zipped
 from kernelcourse.classroom.assigning.folder import planned, prepare, write_folder
 from kernelcourse.classroom.assigning.roster import enrol, read_roster
 from kernelcourse.classroom.lms import sender_of
@@ -23,7 +24,6 @@ from kernelcourse.classroom.records.students import Student
 from kernelcourse.classroom.records.tables import read_table
 from kernelcourse.classroom.records.uploads import Upload, take_in
 from kernelcourse.classroom.running.confinement import WAYS_ON, Confinement, Method, NotConfined
-from kernelcourse.publishing.packing import zipped
 
 Progress = Callable[[int], AbstractContextManager[Callable[[], object]]]
 """Given the number of notebooks, it lends a function to call after each."""

@@ -1,8 +1,6 @@
 """A figure with a slider: recomputed under a live kernel, and drawn ahead for the built book."""
 
-import base64
 import html
-import io
 import json
 import numbers
 from collections.abc import Callable, Iterable, Iterator
@@ -14,8 +12,9 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from kernelcourse.figures.environment import in_book_build
+from kernelcourse.figures.pictures import as_data_url
 
-DENSITY = 1.6  # pixels of picture for each pixel of page
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 @dataclass(frozen=True)
@@ -66,9 +65,11 @@ def slider(
     summary = f"<Slider for {label}: {len(values)} positions from {names[0]} to {names[-1]}>"
     if in_book_build():
         frames = [frame_at(position) for position in range(len(values))]
-        view = {"text/html": _static_html(frames, label, alt, int(start))}
+        view: dict[str, Any] = {"text/html": _static_html(frames, label, alt, int(start))}
     else:
-        view = _widget(frame_at, names, label, alt, start)._repr_mimebundle_()
+        # Not the widget's _repr_mimebundle_, which the ipywidgets 7 of Colab lacks.
+        model_id = _widget(frame_at, names, label, alt, start).model_id
+        view = {WIDGET_VIEW: {"version_major": 2, "version_minor": 0, "model_id": model_id}}
     display(view | {"text/plain": summary}, raw=True)
 
 
@@ -114,13 +115,10 @@ def _render(draw: Callable[[Any], str | None], value: Any, name: str) -> Frame:
             raise ValueError(
                 f"draw must make one figure and not call plt.show(), but it left {len(made)}."
             )
-        figure, picture = plt.figure(made.pop()), io.BytesIO()
-        figure.savefig(picture, format="webp", dpi=100 * DENSITY, pil_kwargs={"quality": 80})
+        source, width = as_data_url(plt.figure(made.pop()), quality=80)
     finally:
         for number in set(plt.get_fignums()) - before:
             plt.close(number)
-    source = "data:image/webp;base64," + base64.b64encode(picture.getvalue()).decode("ascii")
-    width = round(100 * figure.get_figwidth())
     return Frame(name, source, width, note if isinstance(note, str) else "")
 
 

@@ -1,6 +1,5 @@
 """A playground as a notebook's output."""
 
-import json
 import os
 from importlib.resources import files
 from typing import Any
@@ -41,15 +40,15 @@ class Playground:
         if not isinstance(self._preset, str) or self._preset not in presets:
             raise ValueError(f"preset must be one of {list(presets)}, not {preset!r}.")
         chosen = presets[self._preset]
-        self._state = self._kind.rules.read(chosen.points, chosen.settings)
+        self._state = self._kind.rules.validate(chosen.points, chosen.settings)
 
     @property
     def X(self) -> Matrix:
-        return self._state.points[:, :-1].copy()
+        return self._state.X.copy()
 
     @property
     def y(self) -> Vector:
-        return self._state.points[:, -1].astype(int if self._kind.rules.has_classes else float)
+        return self._state.y.astype(int if self._kind.rules.has_classes else float)
 
     def model(self) -> Any:
         """A new model with the settings that are showing, fitted to the points as they are now."""
@@ -58,16 +57,18 @@ class Playground:
     def __repr__(self) -> str:
         return f"<Playground {self._name!r} with {len(self._state.points)} points>"
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any] | tuple[dict[str, Any], Any]:
         html = markup(self._name, self._state, self._preset)
         # Not figures.environment, since a playground must show without Matplotlib.
         if os.environ.get("KERNELCOURSE_STATIC"):
             return {"text/html": html}
         try:
-            return self._widget(html)._repr_mimebundle_()[0] | {"text/plain": repr(self)}
+            data, metadata = self._widget(html)._repr_mimebundle_()
         except ImportError:
             html = html.replace("Starting needs JavaScript.", "To play, install anywidget.")
             return {"text/html": f"<style>{_source('front.css')}</style>{html}"}
+        # Colab learns from the metadata which widget manager to load.
+        return data | {"text/plain": repr(self)}, metadata
 
     def _widget(self, html: str) -> Any:
         import anywidget
@@ -82,8 +83,8 @@ class Playground:
                 request = message["request"]
                 if message["is_first"]:  # a view can be made long after the cell ran
                     request["state"] = self._state.as_json()
-                reply = json.loads(respond(json.dumps(request)))
-                self._state = self._kind.rules.read(**reply["state"])
+                reply = respond(request)
+                self._state = self._kind.rules.validate(**reply["state"])
                 widget.send({"id": message["id"], "reply": reply})
             except Exception as error:  # Jupyter would only log it, and the view would wait
                 widget.send({"id": message["id"], "error": f"{type(error).__name__}: {error}"})

@@ -13,19 +13,23 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from pypdf import PdfReader
 
+from kernelcourse.documents import book
 from kernelcourse.exercises.catalogue import find
 from kernelcourse.exercises.source import code_in
-from kernelcourse.publishing import course
 
 pytestmark = [pytest.mark.browser, pytest.mark.usefixtures("browser")]
 
 ROOT = Path(__file__).parents[2]
 CHAPTER = "02-mistake-bound"
-# As on a machine where the package was never installed.
-UNINSTALL = f"import sys\nsys.path[:] = [p for p in sys.path if p != {str(ROOT)!r}]"
+# As on a machine that has never had the package, nor what reads an exercise's file.
+UNINSTALL = """\
+import sys
+from pathlib import Path
+sys.path[:] = [p for p in sys.path if not Path(p, "kernelcourse/__init__.py").exists()]
+sys.modules.update(pydantic=None, markdown_it=None)"""
 
 
-@pytest.mark.parametrize("chapter", course.chapters().values(), ids=lambda path: path.stem)
+@pytest.mark.parametrize("chapter", book.chapters().values(), ids=lambda path: path.stem)
 def test_a_chapters_download_is_plain_markdown_with_its_pictures(built_book, chapter):
     notebook = nbformat.read(built_book / "downloads" / chapter.name, as_version=4)
     nbformat.validate(notebook)

@@ -4,8 +4,8 @@ import json
 from dataclasses import replace
 from importlib.metadata import version
 
+from kernelcourse.browser.packing import package_members, zipped
 from kernelcourse.classroom.records.assignment import RECORD, Assignment
-from kernelcourse.publishing.packing import package_members, zipped
 
 NEEDS = """filelock ipython markdown-it-py matplotlib mdit-py-plugins nbformat numpy pathvalidate
 psutil pydantic python-calamine python-dateutil pyyaml scikit-learn scipy webencodings""".split()  # noqa: SIM905

@@ -11,9 +11,9 @@ from kernelcourse.classroom.assigning.package import student_package
 from kernelcourse.classroom.records import files
 from kernelcourse.classroom.records.assignment import Assignment, blamed_on, is_private
 from kernelcourse.classroom.records.plan import read_plan
+from kernelcourse.documents.notebooks import notebook_text
 from kernelcourse.exercises.checker import Checker
 from kernelcourse.exercises.draws import Draw, to_json
-from kernelcourse.publishing.practice import notebook_text
 
 POOL = 1000
 OURS = ("student", "solution", "feedback", "manual.csv", "grades.csv", "autograder.zip")

@@ -3,10 +3,10 @@
 from dataclasses import asdict, replace
 from typing import Any
 
+from kernelcourse.browser.packing import without_solutions
 from kernelcourse.classroom.assigning.sealing import drawing_code, guidance
 from kernelcourse.classroom.records.assignment import Assignment
 from kernelcourse.exercises.draws import to_json
-from kernelcourse.publishing.packing import without_solutions
 
 
 def student_package(assignment: Assignment, *, with_guidance: bool = True) -> bytes:

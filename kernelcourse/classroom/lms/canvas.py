@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from pathlib import PurePosixPath
 
+from kernelcourse.browser.packing import zipped
 from kernelcourse.classroom.lms.system import FeedbackPage, Sender, Sheet, System
 from kernelcourse.classroom.records.assignment import Assignment
 from kernelcourse.classroom.records.students import Line, Student, lines_of, words_of
@@ -16,7 +17,6 @@ from kernelcourse.classroom.records.tables import (
     normalized,
     value_of,
 )
-from kernelcourse.publishing.packing import zipped
 
 NAMED = r"(?P<name>.+?)(?P<late>_late)?_(?P<id>[1-9]\d*)"
 ANONYMOUS = r"(?P<name>)(?P<late>late_)?(?P<id>anon_[a-z0-9]{5})"

@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
+from kernelcourse.browser.packing import precompiled
 from kernelcourse.classroom.assigning.package import student_package
 from kernelcourse.classroom.marks.beside import files_of
 from kernelcourse.classroom.marks.submissions import Submission
@@ -21,7 +22,6 @@ from kernelcourse.classroom.running.judge import Judge, NoVerdict
 from kernelcourse.classroom.running.kernel import Kernel
 from kernelcourse.exercises.checker import login_of
 from kernelcourse.exercises.source import Exercise
-from kernelcourse.publishing.packing import precompiled
 from kernelcourse.validation.wording import quantity
 
 

@@ -13,9 +13,9 @@ from kernelcourse.classroom.records import files
 from kernelcourse.classroom.records.assignment import Assignment
 from kernelcourse.classroom.records.tables import format_number
 from kernelcourse.classroom.records.uploads import Upload
+from kernelcourse.documents.markdown import to_plain
+from kernelcourse.documents.references import reference_names
 from kernelcourse.exercises.source import Exercise
-from kernelcourse.publishing import course
-from kernelcourse.publishing.markdown import to_plain
 
 TEMPLATES = Environment(
     loader=PackageLoader("kernelcourse.classroom.marks"),
@@ -39,7 +39,7 @@ def feedback_page(assignment: Assignment, row: Row) -> FeedbackPage:
 def write_pages(
     assignment: Assignment, rows: list[Row], changes: list[str], unmatched: list[Upload]
 ) -> None:
-    names, folder = course.reference_names(), assignment.folder
+    names, folder = reference_names(), assignment.folder
 
     def render(template: str, **values: Any) -> str:
         page = TEMPLATES.get_template(template)

@@ -17,10 +17,10 @@ from typing import Any
 
 import matplotlib
 
+from kernelcourse.browser.packing import zipped
 from kernelcourse.classroom.records.plan import Limits
 from kernelcourse.classroom.running.confinement import PACKAGE, Confinement, python_path
 from kernelcourse.classroom.running.worker import MOST_MB_ON_DISK, Worker
-from kernelcourse.publishing.packing import zipped
 
 FORKS = sys.platform == "linux"
 SECONDS_TO_START = 120
