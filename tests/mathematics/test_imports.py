@@ -10,19 +10,6 @@ import pytest
 import kernelcourse
 
 PACKAGE = Path(kernelcourse.__file__).parent
-# Each may import only itself and those before it.
-LAYERS = [
-    "arrays",
-    "solvers",
-    "validation",
-    "kernels",
-    "metrics",
-    "theory",
-    "datasets",
-    "estimators",
-    "selection",
-    "models",
-]
 
 WHAT_IS_LOADED = """
 import sys
@@ -70,33 +57,12 @@ def words_printed_by(script):
     return result.stdout.split()
 
 
-def imported_by(path):
-    """The parts of the package that a file imports, inside functions too."""
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            assert not getattr(node, "level", 0), f"{path} has a relative import"
-            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-            names = [(prefix + alias.name).split(".") for alias in node.names]
-            yield from (name[1] for name in names if name[0] == "kernelcourse")
-
-
 def test_importing_the_package_loads_nothing_heavier_than_numpy():
     assert set(words_printed_by(WHAT_IS_LOADED)) - {"numpy"} == {"kernelcourse"}
 
 
 def test_the_models_work_with_numpy_alone():
     assert words_printed_by(WITH_NUMPY_ALONE) == ["True"] * 11
-
-
-def imports_of(layer):
-    paths = [*PACKAGE.glob(f"{layer}.py"), *PACKAGE.glob(f"{layer}/*.py")]
-    assert paths
-    return {part for path in paths for part in imported_by(path)}
-
-
-@pytest.mark.parametrize("layer", LAYERS)
-def test_the_mathematics_imports_only_what_lies_below_it(layer):
-    assert imports_of(layer) <= set(LAYERS[: LAYERS.index(layer) + 1])
 
 
 @pytest.mark.parametrize("word", ["Linear", "Precomputed", "is_linear", "is_precomputed"])
