@@ -22,6 +22,7 @@ Case: TypeAlias = dict[str, Any]
 Fault: TypeAlias = Literal["blank", "raised", "borrowed", "unusable"]
 
 LIBRARIES = ("kernelcourse", "sklearn")  # which an exercise from scratch may not call
+MACHINERY = (__name__, "kernelcourse.classroom")  # which even a `print` may reach
 MOST_VALUES = 200_000
 DEEPEST = 12
 
@@ -118,7 +119,7 @@ def _noting_library_calls(borrowed: list[str]) -> Iterator[None]:
     def note(frame: FrameType, event: str, _: Any) -> None:
         if event == "call":
             module = str(frame.f_globals.get("__name__"))
-            if module != __name__ and module.partition(".")[0] in LIBRARIES:
+            if module.partition(".")[0] in LIBRARIES and not module.startswith(MACHINERY):
                 borrowed.append(module.partition(".")[0])
                 sys.setprofile(None)
 

@@ -146,3 +146,12 @@ def test_a_doubtful_export_is_refused(course, options, words):
     assert words in course.run("export", "hw1", "--canvas", "gradebook.csv", *options, code=1)
     assert (course.root / "gradebook.csv").read_text(encoding="utf-8") == ROSTER
     assert not (course.folder / "upload.csv").exists()
+
+
+def test_a_rosters_own_ids_are_not_taken_for_canvass(course):
+    (course.root / "r.csv").write_text("ID,login\n102,stu-a\n7,stu-b\n")
+    course.assign(WRITTEN_PLAN, "--roster", "r.csv")
+    course.grade({"stu-a.ipynb": course.notebook()})
+    course.mark("102", PROOF, mark="5")
+    course.run("export", "hw1", "--canvas", "gradebook.csv")
+    assert [row["SIS Login ID"] for row in course.table("hw1/upload.csv")[1:]] == ["stu-a"]

@@ -34,6 +34,7 @@ def enrolled(course):
         ("bob_12_9001_hw1.ipynb", None),
         ("bob/ada_12_9001_hw1.ipynb", None),
         ("bob/ada.ipynb", None),
+        ("bob/hw/math_12_4567_hw.ipynb", None),
         ("15.ipynb", None),  # one student's id, and another's login
         ("stranger.ipynb", None),
     ],
@@ -52,6 +53,8 @@ def test_with_a_roster_a_doubtful_file_is_nobodys(enrolled, name, owner):
         {"ada/bob.ipynb": "ada", "bob/hw1.ipynb": "bob"},
         {"ada/v_1_2_x.ipynb": "ada", "bob/v_1_2_x.ipynb": "bob"},
         {"ada_1_2_x.ipynb": "1", "bob_1_2_x.ipynb": "bob_1"},
+        {"ada/work/hw1.ipynb": None, "bob/work/hw1.ipynb": None},
+        {"ada/solution.ipynb": "ada"},
         {"x/a.ipynb": None, "x/b.ipynb": None, "y/a.ipynb": None, "y/b.ipynb": None},
     ],
 )
@@ -87,3 +90,32 @@ def test_unmatched_work_is_given_or_discarded_once_and_for_all(enrolled):
     enrolled.grade(None, "--give", "team=101")
     assert [row["status"] for row in enrolled.grades().values()] == ["missing", "missing", "graded"]
     assert PROOF in enrolled.page("manual.csv")
+
+
+def test_one_name_in_two_sources_is_two_files(enrolled):
+    for day in ("mon", "tue"):
+        (enrolled.root / day).mkdir()
+        (enrolled.root / day / "final.ipynb").write_text(str(enrolled.notebook().write(day)))
+    enrolled.run("grade", "hw1", "mon", "tue")
+    assert "could mean" in enrolled.grade(None, "--give", "final.ipynb=ada", code=1)
+    assert "1 unmatched" in enrolled.grade(None, "--give", "mon/final.ipynb=ada")
+
+
+def test_work_and_marks_follow_a_student_through_changes_of_login_and_id(enrolled):
+    enrolled.grade({"ada.ipynb": enrolled.notebook()})
+    enrolled.mark("12", PROOF, mark="3")
+    for name, login in [("12", "ada@u.edu"), ("T1", "ada@u.edu"), ("T2", "ada@u.edu")]:
+        (enrolled.root / "r.csv").write_text(f"ID,login\n{name},{login}\n")
+        enrolled.assign(None, "--roster", "r.csv")
+        enrolled.grade()
+        assert [(s, r["status"], r["total"]) for s, r in enrolled.grades().items()] == [
+            (name, "graded", "3")
+        ]
+
+
+def test_a_roster_that_gives_an_id_to_someone_else_is_refused_once_there_is_work(enrolled):
+    (enrolled.root / "r.csv").write_text("ID,login\n12,bob\n15,ada\n")
+    enrolled.assign(None, "--roster", "r.csv")
+    assert owners(enrolled, ["ada.ipynb"]) == ["15"]
+    (enrolled.root / "r.csv").write_text(ROSTER)
+    assert "The id 12 was bob's" in enrolled.assign(None, "--roster", "r.csv", code=1)

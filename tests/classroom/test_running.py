@@ -210,7 +210,7 @@ def test_a_line_that_fails_only_here_costs_that_line_alone(course, above):
 
 def test_a_line_in_a_loop_costs_that_line_and_a_slip_builds_nothing_on_an_old_value(course):
     course.assign(f"title: T\nexercises: [{CHOICE}]")
-    paused = "m = 0\nfor i in range(37):\n    input()\n    m += 1\nstep_size_error = (3, m)"
+    paused = "m = 0\nfor i in range(370):\n    input()\n    m += 1\nstep_size_error = (3, m / 10)"
     scratch = "m = 0\nm = misspelt()\nstep_size_error = (3, m)"
     course.grade(
         {
@@ -294,3 +294,30 @@ def test_a_checker_that_is_slow_or_fails_on_one_answer_costs_only_that_verdict(c
     a, b, c = course.grades().values()
     assert [row["auto"] for row in (a, b, c)] == ["", "", "4"]
     assert "more than 3 seconds" in a["notes"] and "ZeroDivisionError" in b["notes"]
+
+
+def test_a_function_from_scratch_may_print(course):
+    course.assign(f"title: T\nexercises: [{CODE}]")
+    chatter = (
+        "    print('é'); display(1); sys.stdout.buffer.write(b'x'); import tqdm; tqdm.tqdm([])\n"
+    )
+    head, _, body = solution(CODE).partition("\n")
+    course.grade({"a.ipynb": course.notebook().answer(CODE, f"{head}\n{chatter}{body}")})
+    assert course.grades()["a"]["auto"] == "3"
+
+
+def test_a_value_that_could_not_be_read_higher_up_is_noted(course):
+    course.assign(f"title: T\nexercises: [{CHOICE}]")
+    notebook = course.notebook().answer(CHOICE, "step_size_error = (n, n)")
+    course.grade({"a.ipynb": notebook.add("n = 1\nn = int(input())", at=1)})
+    assert "input()" in course.grades()["a"]["notes"]
+
+
+def test_a_late_helper_makes_the_work_late_unless_the_early_work_is_picked(course):
+    course.assign(f"title: T\nexercises: [{CHOICE}]")
+    notebook = course.notebook().answer(CHOICE, "from mine import step_size_error")
+    course.grade({"a_8_9001_hw1.ipynb": notebook, "a_8_9002_mine.py": "step_size_error = 1, 1"})
+    course.grade({"a_LATE_8_9003_mine-1.py": "step_size_error = 3, 37"})
+    assert [course.grades()["8"][name] for name in ("auto", "late")] == ["2", "late"]
+    course.grade(None, "--pick", "8=1")
+    assert [course.grades()["8"][name] for name in ("auto", "late")] == ["0", ""]

@@ -2,6 +2,7 @@
 
 import copy
 import html.parser
+from xml.etree import ElementTree
 
 import pytest
 from made_up import CHOICE, PICTURE, PROOF, WRITTEN_PLAN
@@ -140,3 +141,10 @@ def test_what_cannot_be_typeset_is_shown_as_typed(typed):
 def test_code_and_escaped_dollars_are_not_formulas():
     page = to_html("`$a$` costs \\$5 or \\$6.\n\n```\n$$b$$\n```")
     assert "<code>$a$</code> costs $5 or $6." in page and "$$b$$" in page and "<math" not in page
+
+
+@pytest.mark.parametrize("base", [r"\begin{pmatrix}a&b\\[4pt]c&d\end{pmatrix}", r"\binom{n}{k}"])
+def test_a_power_of_something_in_brackets_is_a_power(base):
+    page = to_html(f"${base}^{{-1}}$")
+    (power,) = ElementTree.fromstring(page).iter("msup")
+    assert len(power) == 2 and "".join(power[1].itertext()) == "−1" and "4pt" not in page

@@ -5,7 +5,13 @@ from pathlib import Path
 
 from kernelcourse.classroom.lms import SYSTEMS
 from kernelcourse.classroom.records.assignment import Assignment
-from kernelcourse.classroom.records.students import LOGIN_COLUMNS, Directory, Student, lines_of
+from kernelcourse.classroom.records.students import (
+    LOGIN_COLUMNS,
+    Directory,
+    Student,
+    lines_of,
+    words_of,
+)
 from kernelcourse.classroom.records.tables import normalized, read_table, value_of
 
 ID_COLUMNS = ("ID", "Identifier", "student", *LOGIN_COLUMNS)
@@ -39,13 +45,37 @@ def read_roster(
 
 def enrol(assignment: Assignment, students: list[Student]) -> None:
     """Replace the roster. Work and marks follow a student who has left, or whose id has changed."""
-    earlier, now = [*assignment.former, *assignment.roster], Directory(students)
-    assignment.roster, assignment.former = students, []
+    now, present_ids = Directory(students), {}
+    has_work = (assignment.records / "uploads.json").exists()
+    earlier, assignment.roster, assignment.former = (
+        [*assignment.former, *assignment.roster],
+        students,
+        [],
+    )
     for old in earlier:
-        if now.exactly(old.id):
-            continue
-        longer = [s for s in students if s.id.endswith(old.id) and s.name and s.name == old.name]
-        if same := now.with_login(old.login) or (longer[0] if len(longer) == 1 else None):
-            assignment.renamed[old.id] = same.id
-        else:
+        namesakes = [student for student in students if old.name and student.name == old.name]
+        by_id, by_login = now.with_id(old.id), now.with_login(old.login)
+        # An earlier release cut an id such as müller1 down to its digits.
+        longer = [student for student in namesakes if student.id.endswith(old.id)]
+        same = (
+            by_login or by_id or now.with_login(old.id) or (longer[0] if len(longer) == 1 else None)
+        )
+        if by_id and by_id != by_login and (by_login or _is_another(old, by_id, namesakes)):
+            if has_work:  # which is filed under the old ids
+                raise ValueError(
+                    f"The id {old.id} was {old.name or old.login}'s, and this roster gives it to "
+                    f"{by_id.name or by_id.login}. Keep the ids of the earlier roster."
+                )
+        elif same is None:
             assignment.former.append(old)
+        elif same != old:
+            present_ids[old.id] = same.id
+            assignment.aliases.append((old, old.id))
+    assignment.aliases = [(s, present_ids.get(name, name)) for s, name in assignment.aliases]
+
+
+def _is_another(old: Student, new: Student, namesakes: list[Student]) -> bool:
+    """Part of a name may change, but not all of it."""
+    if old.name == new.name or not (old.name and new.name):
+        return False
+    return bool(namesakes) or not set(words_of(old.name)) & set(words_of(new.name))

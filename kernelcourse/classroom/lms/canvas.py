@@ -101,15 +101,17 @@ class Canvas(System):
             found = " and ".join(repr(table.header[i]) for i in matches)
             raise ValueError(f"{table.path} has the columns {found}. Name one with --column.")
         kept = [i for i in map(table.find, IDENTITY) if i is not None]
+        remarks = []
         if matches or column:
             grades = matches[0] if matches else table.column(str(column))
-            maximum = as_number(value_of(points[0], grades)) if points else None
-            return Sheet(table, lines, place, grades, kept, maximum, points)
-        grades = table.add_column(as_text(title))
-        for row in points:
-            row[grades] = format_number(assignment.maximum)
-        remark = f"No column is called {title!r}, so one was added. --column names another."
-        return Sheet(table, lines, place, grades, kept, None, points, remarks=[remark])
+        else:
+            grades = table.add_column(as_text(title))
+            for row in points:
+                row[grades] = format_number(assignment.maximum)
+            remarks = [f"No column is called {title!r}, so one was added. --column names another."]
+        maximum = as_number(value_of(points[0], grades)) if points else None
+        has_own_ids = place == table.find(self.id_column)
+        return Sheet(table, lines, place, grades, kept, maximum, points, has_own_ids, remarks)
 
     def returned(self, sender: Sender, page: FeedbackPage) -> tuple[str, str | bytes] | None:
         """Canvas shows it under the name of the student's file, so it must be of that kind."""

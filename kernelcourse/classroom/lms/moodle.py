@@ -35,7 +35,6 @@ class _Columns:
 class Moodle(System):
     gradebook = "Moodle's grading worksheet."
     id_column = "Identifier"
-    ids_last = False
 
     def sender(self, path: str) -> Sender | None:
         if not (match := FILE_NAME.fullmatch(path)):

@@ -40,6 +40,8 @@ class Sheet:
     maximum: float | None
     above: list[list[str]] = field(default_factory=list)
     """The rows that an upload needs above the students."""
+    has_own_ids: bool = True
+    """False if the instructor has named a column of ids that may be logins."""
     remarks: list[str] = field(default_factory=list)
 
 
@@ -55,8 +57,6 @@ class System(ABC):
     id_column: str
     excused: str | None = None
     """The mark of a student who is excused."""
-    ids_last: bool = True
-    """Whether a student has the same id in every assignment."""
 
     @abstractmethod
     def sender(self, path: str) -> Sender | None:

@@ -50,8 +50,9 @@ def within_limits(entries: Iterable[Entry]) -> dict[str, bytes]:
 
 def _entries(assignment: Assignment, submission: Submission, notebook: Upload) -> Iterator[Entry]:
     folder = posixpath.dirname(_own_name(notebook)) + "/"
+    helpers = {upload.stored for upload in submission.helpers(assignment)}
     for upload in submission.uploads:
-        if upload.is_notebook or not upload.stored:
+        if not upload.stored or upload.stored not in helpers:
             continue
         read, name = partial(content_of, assignment, upload), _own_name(upload)
         inside = entries_of_zip(read()) if upload.stored.endswith(".zip") else []

@@ -17,6 +17,7 @@ from kernelcourse.classroom.records.tables import (
     as_number,
     as_text,
     format_number,
+    normalized,
     value_of,
 )
 
@@ -78,19 +79,25 @@ def matched(system: System, sheet: Sheet, students: Class) -> Iterator[tuple[Lin
         if not submission.is_enrolled and (senders := submission.senders):
             is_theirs = senders[0].system is system and system.is_from(senders[0], listed)
             return student if is_theirs else None
-        names = [sorted(words_of(person.name)) for person in (student, listed)]
-        is_same = names[0] == names[1] or not all(names) or student.login == listed.login != ""
-        return student if system.ids_last or is_same else None
+        return None if is_someone_else(student, listed) else student
 
+    def is_someone_else(student: Student, listed: Student) -> bool:
+        """The roster's ids may be the instructor's own, or those of another assignment."""
+        if student.login and normalized(student.login) in logins:
+            return normalized(student.login) != normalized(listed.login)
+        ours, theirs = set(words_of(student.name)), set(words_of(listed.name))
+        is_named_alike = ours <= theirs or theirs <= ours
+        return not is_named_alike or directory.with_login(listed.login) not in (None, student)
+
+    logins = {normalized(line.student.login) for line in sheet.lines}
     taken = {line.number: by_id(line.student) for line in sheet.lines}
-    is_lms_id = not system.ids_last or sheet.ids == sheet.table.find(system.id_column)
     for line in sheet.lines:
         listed = line.student
         by_file_name = directory.with_id(listed.login)
         if by_file_name in submissions and submissions[by_file_name].senders:
             by_file_name = None
         guesses = [
-            None if is_lms_id else directory.find(listed.id),
+            None if sheet.has_own_ids else directory.find(listed.id),
             directory.with_login(listed.login),
         ]
         free = (s for s in [*guesses, by_file_name] if s and s not in taken.values())

@@ -2,7 +2,7 @@
 
 import html
 import re
-from xml.etree.ElementTree import tostring
+from xml.etree.ElementTree import Element, tostring
 
 import nh3
 from latex2mathml.converter import convert_to_element
@@ -12,8 +12,12 @@ TAGS = """math mi mn mo mtext mspace mrow mstyle mpadded mphantom mfrac msqrt mr
 ATTRIBUTES = """display displaystyle mathvariant stretchy fence form accent lspace rspace minsize
     maxsize width linethickness columnalign movablelimits notation"""
 ENVIRONMENTS = re.compile(r"align\*|array|cases|split|(small|[pbBvV])?matrix")
-# The converter drops a definition, and misplaces the stroke of a negation.
-LOST = re.compile(r"\\((re)?newcommand|def|let|DeclareMathOperator|not)(?![a-zA-Z])")
+# The converter drops a definition, and misplaces the stroke of a negation and braces in text.
+LOST = re.compile(
+    r"\\((re)?newcommand|def|let|DeclareMathOperator|not)(?![a-zA-Z])|\\text\w*\{[^{}]*\{"
+)
+CHILDREN = {"msub": 2, "msup": 2, "msubsup": 3, "mfrac": 2, "mroot": 2}
+CHILDREN |= {"munder": 2, "mover": 2, "munderover": 3}
 # What MathJax knows under a name that the converter does not.
 SYNONYMS = {
     r"\\(begin|end)\{(align|aligned|eqnarray\*?)\}": r"\\\1{align*}",
@@ -21,6 +25,7 @@ SYNONYMS = {
     r"\\(begin|end)\{(equation\*?|displaymath)\}|\\(nonumber|notag)\b|\\label\{[^{}]*\}": "",
     r"\\tag\*?\{([^{}]*)\}": r"\\qquad\\text{(\1)}",
     r"\\[Bb]igg?[lrm]?(?![a-zA-Z.])": "",
+    r"(\\\\)\[-?[\d.]+[a-z]{2}\]": r"\1",
     r"\\not *=": r"\\neq ",
     r"\\not *\\in(?![a-zA-Z])": r"\\notin ",
     r"\\[lr]Vert(?![a-zA-Z])": r"\\|",
@@ -46,7 +51,13 @@ def typeset(tex: str, is_display: bool) -> str | None:
         formula = convert_to_element(tex, display="block" if is_display else "inline")
     except Exception:
         return None
-    for element in formula.iter():
+    for element in list(formula.iter()):
+        extra = len(element) - CHILDREN.get(element.tag, len(element))
+        if extra > 0 and element.tag.startswith("msu"):  # a matrix and its brackets, to a power
+            base = Element("mrow")
+            base[:], element[: extra + 1] = element[: extra + 1], [base]
+        elif extra:
+            return None
         element.text = html.unescape(element.text or "")
         if re.search(r"\\.|\$", element.text):  # it is not understood
             return None

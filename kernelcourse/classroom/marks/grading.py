@@ -54,8 +54,8 @@ def _basis(assignment: Assignment, exercise: Exercise) -> str:
     return files.digest([checker, exercise.answer, exercise.from_scratch, limits])
 
 
-def _other_files(submission: Submission) -> list[str]:
-    return [upload.stored for upload in submission.other_files if upload.stored]
+def _other_files(assignment: Assignment, submission: Submission) -> list[str]:
+    return [str(upload.stored) for upload in submission.helpers(assignment)]
 
 
 def _result_path(assignment: Assignment, submission: Submission, others: list[str]) -> Path:
@@ -66,7 +66,7 @@ def _result_path(assignment: Assignment, submission: Submission, others: list[st
 
 def stored_result(assignment: Assignment, submission: Submission) -> Result | None:
     """Failing one with all the student's files, the one from before the last of them came."""
-    others = _other_files(submission)
+    others = _other_files(assignment, submission)
     try:
         paths = (
             _result_path(assignment, submission, others[:n]) for n in range(len(others), -1, -1)
@@ -83,7 +83,7 @@ def is_current(assignment: Assignment, submission: Submission, result: Result | 
     return all(
         e.id in result.marked
         and result.marked[e.id].basis == _basis(assignment, e)
-        and result.other_files == _other_files(submission)
+        and result.other_files == _other_files(assignment, submission)
         for e in assignment.exercises
         if e.auto
     )
@@ -174,7 +174,7 @@ def grade_all(
             result = Result(fault=f"The grader failed, so grade again: {error!r}"[:300])
         finally:
             free.put(grader)
-        result = replace(result, other_files=_other_files(submission))
+        result = replace(result, other_files=_other_files(assignment, submission))
         files.write_json(_result_path(assignment, submission, result.other_files), asdict(result))
 
     pool = ThreadPoolExecutor(len(team))

@@ -12,6 +12,9 @@ from kernelcourse.classroom.records.tables import normalized
 from kernelcourse.classroom.records.uploads import SHOWN_ENDINGS, Upload
 
 ENDINGS = re.compile(r"(\.ipynb)?(\.[A-Za-z][A-Za-z0-9]{1,4})?$", re.IGNORECASE)
+NOT_A_NAME = re.compile(
+    r"(hw|homework|assignment|notebook|solution|answer|submission|final|main)s?[ _-]?\d*", re.I
+)
 
 
 def stem_of(upload: Upload) -> str:
@@ -39,10 +42,11 @@ class Matcher:
     def _on_roster(self, upload: Upload) -> Student | None:
         sender = sender_of(upload.name)
         student = sender and self.directory.with_id(sender.id)
-        if sender and student and sender.system.is_from(sender, student):
+        known_as = [student, *self.directory.aliases.get(student, [])] if student else []
+        if sender and student and any(sender.system.is_from(sender, s) for s in known_as):
             named = {student}
             # Only Canvas names a bare file, which someone may have put in another's folder.
-            names = [upload.path.parent.name] if sender.prefix in upload.path.name else []
+            names = [*upload.path.parts[:-1]] if sender.prefix in upload.path.name else []
             names += [] if sender.is_certain and student.name else [sender.name]
         elif sender and sender.is_certain:
             return None
@@ -62,11 +66,17 @@ class Matcher:
             return self._from_lms(sender)
         if not upload.is_notebook:
             for above in upload.path.parents:
-                if any(map(self._goes_by_folder, self.notebooks.get(above, []))):
-                    return self._called(above.name)
+                if (found := self.notebooks.get(above)) and all(map(self._goes_by_folder, found)):
+                    return self._by_name(found[0])
             upload = self._notebook_served_by(upload) or upload
         if self._goes_by_folder(upload):
-            return self._called(upload.path.parent.name)
+            folder = upload.path.parent
+            # As with ada/work and bob/work, or first/ada and second/ada.
+            is_repeated = any(
+                other.name == folder.name and other != folder and other.parts[0] == folder.parts[0]
+                for other in self.notebooks
+            )
+            return None if is_repeated else self._called(folder.name)
         is_shared = upload.is_notebook and len(self.claims[self._claim(upload)]) > 1
         return None if is_shared else self._called(stem_of(upload))
 
@@ -78,12 +88,16 @@ class Matcher:
 
     def _is_personal(self, folder: PurePosixPath) -> bool:
         """Whether it lies within a source, and has notebooks of just one name."""
-        names = {stem_of(notebook) for notebook in self.notebooks.get(folder, [])}
-        return len(folder.parts) > 1 and len(names) == 1
+        return len(folder.parts) > 1 and len(self._stems(folder)) == 1
+
+    def _stems(self, folder: PurePosixPath) -> set[str]:
+        return {stem_of(notebook) for notebook in self.notebooks.get(folder, [])}
 
     def _goes_by_folder(self, upload: Upload) -> bool:
         if self.unrenamed.fullmatch(stem_of(upload)):  # as in ada/hw1.ipynb
             return bool(upload.path.parent.name) and not sender_of(upload.name)
+        if NOT_A_NAME.fullmatch(stem_of(upload)) and len(self._stems(upload.path.parent)) == 1:
+            return True
         is_shared = len(self.claims[self._claim(upload)]) > 1
         return self._is_personal(upload.path.parent) and (is_shared or bool(sender_of(upload.name)))
 

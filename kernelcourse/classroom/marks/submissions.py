@@ -1,5 +1,6 @@
 """Sort the uploads by student, and choose the notebook that counts."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -10,7 +11,12 @@ from kernelcourse.classroom.marks.matching import Matcher
 from kernelcourse.classroom.records import files
 from kernelcourse.classroom.records.assignment import Assignment
 from kernelcourse.classroom.records.students import Student
-from kernelcourse.classroom.records.uploads import Upload, read_uploads, write_uploads
+from kernelcourse.classroom.records.uploads import (
+    SHOWN_ENDINGS,
+    Upload,
+    read_uploads,
+    write_uploads,
+)
 from kernelcourse.validation.wording import quantity
 
 
@@ -53,14 +59,27 @@ class Submission:
         is_known = self.is_enrolled or not self.senders
         return self.student.login or (self.student.id if is_known else None)
 
+    def helpers(self, assignment: Assignment) -> list[Upload]:
+        """The other files that the notebook gets. One picked as on time gets no late ones."""
+        keeps_all = not self.picked or self._was_late(assignment, self.chosen)
+        stored = [upload for upload in self.other_files if upload.stored]
+        return [upload for upload in stored if keeps_all or not self._was_late(assignment, upload)]
+
     def is_late(self, assignment: Assignment) -> bool | None:
-        """Whether the work that counts was late every time that it was sent. None if unknown."""
-        due, chosen = assignment.plan.due, self.chosen
+        """Whether the notebook that counts was late, or its code or data. None if unknown."""
+        helpers = [u for u in self.helpers(assignment) if u.path.suffix not in SHOWN_ENDINGS]
+        counted = [self.chosen, *helpers] if self.chosen else [None]
+        verdicts = {self._was_late(assignment, upload) for upload in counted}
+        return True in verdicts or (None if None in verdicts else False)
+
+    def _was_late(self, assignment: Assignment, file: Upload | None) -> bool | None:
+        """Every time that it was sent. With no file, that anything was."""
+        due = assignment.plan.due
 
         def is_after_due(time: str) -> bool:
             return due is not None and datetime.fromisoformat(time).timestamp() > due.timestamp()
 
-        def was_late(upload: Upload) -> bool | None:
+        def came_late(upload: Upload) -> bool | None:
             if not (sender := sender_of(upload.name)) or sender not in self.senders:
                 return is_after_due(upload.time)
             if sender.late is not None:  # the LMS knows of each student's extensions
@@ -69,7 +88,7 @@ class Submission:
             recorded = assignment.submitted.get(self.student.id)
             return is_after_due(upload.time) and (is_after_due(recorded) if recorded else None)
 
-        copies = {was_late(u) for u in self.uploads if not chosen or u.stored == chosen.stored}
+        copies = {came_late(u) for u in self.uploads if not file or u.stored == file.stored}
         return bool(copies) and False not in copies and (None if None in copies else True)
 
     def describe_versions(self) -> Iterator[str]:
@@ -174,11 +193,14 @@ class Class:
         part = f"/{path.replace(chr(92), '/').strip('/')}/"
         meant = [upload for upload in self.uploads if part in f"/{upload.name}/"]
         meant = [upload for upload in meant if upload in self.unmatched] or meant
-        places = {f"/{upload.inner_name}/".partition(part)[0] for upload in meant}
-        is_source = any(f"/{u.name}/".startswith(part) and part.count("/") == 2 for u in meant)
         if not meant:
             raise ValueError(f"No file or folder called {path!r} has been taken in.")
-        if len(places) > 1 or (is_source and len(meant) > 1):
+        found = defaultdict(set)  # the same files in two downloads are no ambiguity
+        for upload in meant:
+            above, _, below = f"/{upload.name}/".partition(part)
+            found[above].add((below, upload.stored))
+        notebooks = {upload.path.name for upload in meant if upload.is_notebook}
+        if len(set(map(frozenset, found.values()))) > 1 or ("" in found and len(notebooks) > 1):
             some = " or ".join(repr(upload.name) for upload in meant[:2])
             raise ValueError(f"{path!r} could mean {some}. Give the whole of one path.")
         decided = [replace(u, given_to=tuple(ids)) if u in meant else u for u in self.uploads]

@@ -42,8 +42,8 @@ class Assignment:
     """Within the plan's folder, to tell it from another at the same place after a move."""
     printed_cells: list[str] = field(default_factory=list)
     """A digest of every cell ever handed out, to tell our text from the student's."""
-    renamed: dict[str, str] = field(default_factory=dict)
-    """The present id of each student who had another in an earlier roster."""
+    aliases: list[tuple[Student, str]] = field(default_factory=list)
+    """A student as an earlier roster had them, with their present id."""
     submitted: dict[str, str] = field(default_factory=dict)
     """When each student last handed in, where an LMS's gradebook has said."""
     format: int = FORMAT
@@ -70,8 +70,8 @@ class Assignment:
 
     def directory(self) -> Directory:
         directory = Directory([*self.former, *self.roster])
-        for old_id, new_id in self.renamed.items():
-            directory.alias(old_id, new_id)
+        for earlier, present_id in self.aliases:
+            directory.alias(earlier, present_id)
         return directory
 
     @property

@@ -66,6 +66,7 @@ class Directory:
 
     def __init__(self, students: Iterable[Student]) -> None:
         self.students: list[Student] = []
+        self.aliases: dict[Student, list[Student]] = {}
         self._by_id: dict[str, Student] = {}
         self._by_login: dict[str, Student] = {}
         for student in students:
@@ -78,9 +79,12 @@ class Directory:
             self._by_login[normalized(student.login)] = student
         return student
 
-    def alias(self, old_id: str, new_id: str) -> None:
-        if student := self.with_id(new_id):
-            self._by_id.setdefault(normalized(old_id), student)
+    def alias(self, earlier: Student, present_id: str) -> None:
+        if student := self.with_id(present_id):
+            self.aliases.setdefault(student, []).append(earlier)
+            self._by_id.setdefault(normalized(earlier.id), student)
+            if earlier.login:
+                self._by_login.setdefault(normalized(earlier.login), student)
 
     def with_id(self, name: str) -> Student | None:
         """For an LMS's id, which may happen to be another student's login."""

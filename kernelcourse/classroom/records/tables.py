@@ -184,6 +184,7 @@ def _text_of(path: Path, encoding: str | None) -> str:
     name = encoding or "UTF-8"
     try:
         codec = webencodings.Encoding(name, codecs.lookup(name))
+        "".encode(name)  # which refuses a codec that is not for text
         text = webencodings.decode(path.read_bytes(), codec, errors="strict")[0]
     except LookupError:
         raise ValueError(f"There is no encoding {name!r}. Name one such as cp1250.") from None

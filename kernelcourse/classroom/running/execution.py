@@ -41,6 +41,7 @@ ONLY_HERE = re.compile(
     r"\b(ModuleNotFound|Import|FileNotFound|Permission|OS|URL|EOF|Usage|Memory|Syntax)Error: .*"
     r"|It (ran for|used|printed|wrote|started) more than .*|It crashed .*"
 )
+UNREAD = re.compile(r"(FileNotFound|Permission|OS|URL|EOF)Error")  # so an old value was used
 NO_MODULE = re.compile(r"ModuleNotFoundError: No module named '(?!google)([\w.]+)'")
 
 
@@ -173,7 +174,8 @@ class _Run:
                 ):
                     answer = replace(answer, absent_module=self.absent_module)
                 doubt = answer.doubt or _doubt([outcome.detail for outcome in answer.outcomes])
-                doubt = doubt or self.last_doubt * self.lacked_a_name(exercise)
+                if self.lacked_a_name(exercise) or UNREAD.match(self.last_doubt):
+                    doubt = doubt or self.last_doubt
                 answers[exercise.id] = replace(answer, doubt=doubt)
         return answers
 
@@ -211,7 +213,8 @@ class _Run:
         else:
             self.survivors.append(source)
         self.note_absence(" ".join(ending.errors))
-        self.last_doubt = _doubt(ending.errors) or self.last_doubt
+        if not UNREAD.match(self.last_doubt):
+            self.last_doubt = _doubt(ending.errors) or self.last_doubt
         return ending
 
     def note_absence(self, error: str) -> None:

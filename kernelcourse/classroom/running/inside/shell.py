@@ -22,17 +22,19 @@ CELL_MAGIC = re.compile(r"\s*%%(\w+).*\n")
 MOST_ERRORS = 100
 
 
-class _Counter(io.TextIOBase):
+class _Counter(io.RawIOBase):
     """Counts output and keeps none of it, since nothing that a notebook prints sets a mark."""
 
-    encoding = "utf-8"
     room = 0.0
 
-    def write(self, text: str) -> int:
-        self.room -= len(text)
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        self.room -= len(data)
         if self.room < 0:
             raise KeyboardInterrupt
-        return len(text)
+        return len(data)
 
 
 class Shell:
@@ -57,7 +59,8 @@ class Shell:
                 raise KeyboardInterrupt
 
         vars(builtins).update({HANDLER: self._carry_on, "input": no_input})
-        sys.stdout = sys.stderr = self.output
+        text = io.TextIOWrapper(cast(Any, self.output), "utf-8", "replace", write_through=True)
+        sys.stdout = sys.stderr = text
         signal.signal(signal.SIGINT, interrupt)
 
     def answer(self, most_output: float, command: str, *arguments: Any) -> dict[str, Any]:
@@ -93,14 +96,13 @@ class Shell:
 
     def _note_error(self, *_: object, **__: object) -> None:
         error = sys.exception()
-        if error and not (isinstance(error, NameError) and error.name in self.hidden):
+        follows_another = isinstance(error, NameError) and error.name in self.hidden
+        if error and not follows_another and len(self.errors) < MOST_ERRORS:
             self.errors.append(error)
 
-    def _carry_on(self, names: list[str], depth: int) -> None:
+    def _carry_on(self, names: list[str]) -> None:
         """Hide what a faulty statement was to set, so that nothing is built on an old value."""
         self._note_error()
-        if depth and len(self.errors) > MOST_ERRORS:
-            raise  # out of the loop
         if not isinstance(sys.exception(), ONLY_HERE):
             known = self.ipython.user_ns
             self.hidden |= {name: known.pop(name) for name in names if name in known}

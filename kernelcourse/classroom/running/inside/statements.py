@@ -19,7 +19,7 @@ class CarryOn(ast.NodeTransformer):
 def _guarded(statement: ast.stmt, depth: int) -> ast.stmt:
     if isinstance(statement, ast.ImportFrom) and statement.module == "__future__":
         return statement
-    call = ast.parse(f"{HANDLER}({sorted(_set_by(statement))!r}, {depth})").body
+    call = ast.parse(f"{HANDLER}({sorted(_set_by(statement))!r})").body
     # Not `while`, which might never end without the line that failed.
     if depth < DEEPEST and isinstance(statement, ast.If | ast.For | ast.With):
         for block in (statement.body, getattr(statement, "orelse", [])):
