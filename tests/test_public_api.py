@@ -62,7 +62,9 @@ def public_api():
 
 def test_the_signatures_are_the_pinned_ones():
     pinned = (ROOT / "tests" / "public_api.txt").read_text(encoding="utf-8").splitlines()
-    assert public_api() == pinned
+    changed, new = set(pinned) - set(public_api()), [a for a in public_api() if a not in pinned]
+    assert not changed, "These were promised, and have changed or gone."
+    assert not new, "Add these lines to tests/public_api.txt:\n" + "\n".join(new)
 
 
 def test_the_example_in_the_readme_fits_a_good_model():
@@ -85,9 +87,11 @@ def test_the_manuals_own_kernel_and_model_work_together():
     manual = (ROOT / "docs" / "maintaining.md").read_text(encoding="utf-8")
     names = {"__name__": __name__}
     for heading in ("Adding a kernel", "Adding a model"):
-        exec(re.search(rf"# {heading}\n.*?```python\n(.*?)```", manual, re.DOTALL)[1], names)
+        section = re.search(rf"# {heading}\n(.*?)\n## ", manual, re.DOTALL)[1]
+        exec("\n".join(re.findall(r"```python\n(.*?)```", section, re.DOTALL)), names)
     X, y = kc.datasets.make_moons(100, noise=0.1, random_state=0)
     search = kc.grid_search(
         names["NearestMean"](names["Laplacian"]()), X, y, {"kernel__sigma": [0.2]}
     )
     assert search.best_score > 0.95
+    assert names["Similarities"](names["Laplacian"](), m=2).fit_transform(X).shape == (100, 2)

@@ -45,7 +45,7 @@ class DotProductKernel(Kernel, ABC):
 
 @dataclass(frozen=True)
 class WidthKernel(Kernel, ABC):
-    """A kernel that depends only on ‖x − z‖ / σ, and is 1 where that is 0."""
+    """A kernel that depends only on ‖x − z‖ / σ."""
 
     sigma: float = tunable(1.0)
 
@@ -62,7 +62,8 @@ class WidthKernel(Kernel, ABC):
         return lambda X: basis(scaled if X is Z else X * factor)
 
     def diagonal(self, X: Matrix) -> Vector:
-        return np.ones(len(X))
+        k = self if self._has_ordinary_width() else replace(self, sigma=1.0)
+        return np.full(len(X), k.formula(np.zeros((1, 1))).item())
 
     def _has_ordinary_width(self) -> bool:
         return 1e-100 <= self.sigma <= 1e100

@@ -10,7 +10,7 @@ Conditioning on y leaves f(z) Gaussian, with
     variance  k(z, z) − κ(z)ᵀ (K + s²I)⁻¹ κ(z).
 
 The density of y is the marginal likelihood, by which the hyperparameters can be chosen.
-One Cholesky factor gives all three.
+One Cholesky factor gives the mean, the variance and the likelihood.
 """
 
 from dataclasses import KW_ONLY, dataclass, replace

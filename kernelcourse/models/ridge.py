@@ -1,4 +1,4 @@
-"""Kernel ridge regression: minimise Σ (yᵢ − f(xᵢ))² + ρ‖f‖².
+"""Kernel ridge regression: minimise Σ (yᵢ − f(xᵢ))² + ρ‖f‖², where ρ is the `penalty`.
 
 By the representer theorem the best f is Σ αᵢ k(xᵢ, ·). Its values at the points are Kα and its
 squared norm is αᵀKα, so the objective is ‖y − Kα‖² + ρ αᵀKα. The gradient is 2K((K + ρI)α − y),

@@ -2,10 +2,11 @@
 
     primal   minimise  ½‖w‖² + Σ Cᵢ ξᵢ   subject to  yᵢ (w·φ(xᵢ) + b) ≥ 1 − ξᵢ  and  ξᵢ ≥ 0
 
-Give the first constraints the multipliers αᵢ. The Lagrangian is least at w = Σ αᵢ yᵢ φ(xᵢ), and
-with βᵢ = αᵢyᵢ, so that ‖w‖² = βᵀKβ, what remains is the
+Here Cᵢ is C times the weight of point i. Give the first constraints the multipliers αᵢ ≥ 0. The
+Lagrangian is least at w = Σ αᵢ yᵢ φ(xᵢ). It is bounded below in b only if Σ αᵢ yᵢ = 0, and in
+ξᵢ ≥ 0 only if αᵢ ≤ Cᵢ. Write βᵢ = αᵢyᵢ, so that ‖w‖² = βᵀKβ. What remains for `solvers/smo.py` is
 
-    dual     maximise  y·β − ½ βᵀKβ      subject to  Σ βᵢ = 0  and  0 ≤ αᵢ ≤ Cᵢ.
+    dual     maximise  y·β − ½ βᵀKβ      subject to  Σ βᵢ = 0  and  0 ≤ yᵢβᵢ ≤ Cᵢ.
 
 So f(x) = Σ βᵢ k(xᵢ, x) + b, in which only the support vectors, with αᵢ > 0, take part. By the KKT
 conditions yᵢ f(xᵢ) = 1 wherever 0 < αᵢ < Cᵢ, which gives b. The two optima are equal, so the gap

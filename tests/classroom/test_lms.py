@@ -28,10 +28,12 @@ class Sample:
     system: str
     gradebook: str
     file: str
-    """Handed in by the gradebook's first student, who has this id."""
+    """Handed in by the gradebook's first student, who has this id, and Ä in their name."""
     id: str
     column: str
+    """Where the mark goes."""
     foreign_column: str
+    """One that the upload must leave out."""
 
 
 SAMPLES = [
@@ -59,6 +61,22 @@ def test_every_system_has_a_sample():
     assert {sample.system for sample in SAMPLES} == set(SYSTEMS)
 
 
+@pytest.mark.parametrize("name", SYSTEMS)
+def test_no_system_is_certain_of_a_name_that_a_student_or_another_system_made(name):
+    made_up = [
+        "hw1",
+        "hw1--final",
+        "ada - hw 1",
+        "ada_hw1_2",
+        "hw_12_15_2026",
+        "2027-01-15 ada (2)",
+    ]
+    paths = [f"in/101/{stem}.ipynb" for stem in made_up]
+    paths += [f"in/{sample.file}" for sample in SAMPLES if sample.system != name]
+    senders = {path: SYSTEMS[name].sender(path) for path in paths}
+    assert [path for path, sender in senders.items() if sender and sender.is_certain] == []
+
+
 @pytest.mark.parametrize("has_roster", [True, False])
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.column)
 def test_a_mark_reaches_its_student_and_the_upload_holds_no_more(course, sample, has_roster):
@@ -69,7 +87,7 @@ def test_a_mark_reaches_its_student_and_the_upload_holds_no_more(course, sample,
     assert "1 page of feedback" in course.run("export", "hw1", f"--{sample.system}", "g.csv")
     rows = [row for row in course.table("hw1/upload.csv") if "Points" not in str(row)]
     assert [row[sample.column] for row in rows] == ["4.5"] and "Ä" in str(rows[0])
-    assert sample.foreign_column not in rows[0]
+    assert sample.foreign_column in sample.gradebook and sample.foreign_column not in rows[0]
 
 
 @pytest.mark.parametrize("has_roster", [True, False])

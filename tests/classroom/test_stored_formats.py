@@ -1,6 +1,6 @@
-"""What an instructor stored with the first release must open in every later one.
+"""What an instructor stored with a release must open in every later one.
 
-format-1.zip is a made-up class's folder, less two zips that `assign` writes. Never remake it.
+Each format-N.zip is a made-up class's folder, less two zips that `assign` writes. Never remake one.
 """
 
 import json
@@ -13,17 +13,23 @@ import numpy as np
 import pytest
 from made_up import BY_HAND, Course
 
+from kernelcourse.classroom.records.assignment import FORMAT
 from kernelcourse.exercises.checker import Checker
 
 
+each_format = pytest.mark.parametrize("stored", range(1, FORMAT + 1), indirect=True)
+
+
 @pytest.fixture
-def stored(tmp_path, capsys, monkeypatch):
-    with zipfile.ZipFile(Path(__file__).with_name("format-1.zip")) as archive:
+def stored(request, tmp_path, capsys, monkeypatch):
+    name = f"format-{getattr(request, 'param', 1)}.zip"
+    with zipfile.ZipFile(Path(__file__).with_name(name)) as archive:
         archive.extractall(tmp_path)
     monkeypatch.chdir(tmp_path)
     return Course(tmp_path, capsys)
 
 
+@each_format
 def test_assigning_and_running_again_changes_no_mark_pick_or_comment(stored):
     before = stored.grades()
     assert [row["total"] for row in before.values()] == ["11.5", "4", ""]
@@ -51,6 +57,7 @@ def test_the_narrower_integers_that_windows_draws_are_the_same_numbers(stored, m
     assert "Wrote" in stored.assign()
 
 
+@each_format
 def test_opening_it_runs_nothing_and_changes_no_mark(stored):
     before = stored.grades()
     assert "Grading" not in stored.grade()
@@ -66,6 +73,7 @@ def test_a_file_stays_with_the_student_who_had_it(stored):
     assert list(stored.grades()) == ["101", "102", "103", "zed"]
 
 
+@each_format
 def test_a_new_hand_out_is_sealed_and_gives_every_login_its_old_numbers(stored):
     def numbers():
         script = (
@@ -80,4 +88,5 @@ def test_a_new_hand_out_is_sealed_and_gives_every_login_its_old_numbers(stored):
     stored.assign()
     assert numbers() == before
     with zipfile.ZipFile(stored.folder / "student" / "kernelcourse-hw1.zip") as package:
-        assert b"def judge" not in package.read("kernelcourse/handout.json")
+        entry = json.loads(package.read("kernelcourse/handout.json"))["exercises"][BY_HAND]
+    assert "def judge" not in str(entry)

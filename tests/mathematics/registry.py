@@ -49,6 +49,8 @@ MODELS = [
     kc.Standardized(kc.KernelRidge()),
     Standardizer(),
 ]
+# The classes among those that call `require_points`, and so refuse Precomputed().
+NEEDS_POINTS = ()
 
 
 def path_to(name, model):
@@ -79,3 +81,4 @@ def outputs(model, X):
 PREDICTORS = [model for model in MODELS if hasattr(model, "predict")]
 CLASSIFIERS = [model for model in MODELS if is_classifier(model)]
 ANY_KERNEL = [model for model in having("kernel") if not isinstance(model, kc.Standardized)]
+ON_MATRICES = [model for model in ANY_KERNEL if not isinstance(model, NEEDS_POINTS)]

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from registry import ANY_KERNEL, CLASSIFIERS, MODELS, PREDICTORS, changed, having, name_of, outputs
+from registry import CLASSIFIERS, MODELS, ON_MATRICES, PREDICTORS, changed, having, name_of, outputs
 from scipy import sparse
 from sklearn.base import clone
 from strategies import powers_of_ten, problems, sigmoids, simple_kernels
@@ -241,7 +241,9 @@ def test_a_class_weight_must_belong_to_a_label():
 @each(having("kernel"))
 def test_a_kernel_that_overflows_is_named(model):
     with pytest.raises(ValueError, match=r"Polynomial.*overflowed.*lower degree"):
-        changed(model, kernel=kc.Polynomial(4000)).fit(X, y)
+        fitted = changed(model, kernel=kc.Polynomial(4000)).fit(X, y)
+        if hasattr(fitted, "transform"):  # which may not have needed the kernel yet
+            fitted.transform(X)
 
 
 @each(MODELS)
@@ -253,7 +255,7 @@ def test_new_points_need_the_training_columns(model):
         outputs(model, FRAME[["b", "a"]])
 
 
-@each(ANY_KERNEL)
+@each(ON_MATRICES)
 def test_a_kernel_of_ones_own_must_be_square_and_symmetric(model):
     with pytest.raises(ValueError, match="square Gram matrix"):
         changed(model, kernel=kc.Precomputed()).fit(X, y)

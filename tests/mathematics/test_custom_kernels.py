@@ -8,11 +8,12 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from oracles import gram, kernel_value
-from registry import ANY_KERNEL, changed, name_of, outputs, path_to
+from registry import ANY_KERNEL, NEEDS_POINTS, changed, name_of, outputs, path_to
 from sklearn.model_selection import cross_val_score
 from sklearn.svm import SVC
 
 import kernelcourse as kc
+from kernelcourse.kernels.vectors import WidthKernel
 
 K = kc.Gaussian(0.6)
 X, y = kc.datasets.make_moons(24, noise=0.2, random_state=1)
@@ -37,8 +38,8 @@ def test_a_function_and_a_matrix_give_the_same_model_as_the_kernel(make):
     expected = outputs(make(K).fit(X, y), Z)
     function = kc.FunctionKernel(partial(kernel_value, K))
     assert_allclose(outputs(make(function).fit(X, y), Z), expected, atol=1e-7)
-    model = make(kc.Precomputed()).fit(gram(K, X), y)
-    assert_allclose(outputs(model, gram(K, Z, X)), expected, atol=1e-7)
+    if not isinstance(model := make(kc.Precomputed()), NEEDS_POINTS):
+        assert_allclose(outputs(model.fit(gram(K, X), y), gram(K, Z, X)), expected, atol=1e-7)
 
 
 @each_model
@@ -87,3 +88,11 @@ def test_cross_validation_cuts_a_precomputed_matrix_both_ways():
         for model in (kc.SVM(kc.Precomputed()), SVC(kernel="precomputed"))
     )
     assert_array_equal(ours, theirs)
+
+
+def test_a_kernel_of_the_distance_need_not_be_one_on_the_diagonal():
+    class InverseMultiquadric(WidthKernel):
+        def formula(self, squared_distance):
+            return 1 / np.sqrt(self.sigma**2 + squared_distance)
+
+    assert_allclose(InverseMultiquadric(2.0).diag(X), 0.5)

@@ -7,7 +7,7 @@ import pickle
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from registry import ANY_KERNEL, KERNELS, VECTORS, changed, name_of, outputs
+from registry import ANY_KERNEL, KERNELS, NEEDS_POINTS, VECTORS, changed, name_of, outputs
 
 import kernelcourse as kc
 from kernelcourse.kernels.base import Kernel
@@ -106,9 +106,15 @@ def test_tuning_changes_the_fields_that_are_declared_tunable_and_no_others(k, X)
 def test_every_model_learns_from_a_kernel_what_it_does_from_its_matrix(k, X, model):
     if not kc.check_psd(k(X)).is_psd:
         k = 0.01 * k + kc.Gaussian(0.3)
-    from_matrix = changed(model, kernel=kc.Precomputed()).fit(k(X[:9]), y[:9])
     # A sum hides the linear kernel, for which stochastic descent takes other steps.
     fitted = pickle.loads(pickle.dumps(changed(model, kernel=k + 0.0 * k).fit(X[:9], y[:9])))
+    from_matrix = changed(model, kernel=kc.Precomputed())
+    if isinstance(model, NEEDS_POINTS):
+        assert np.isfinite(outputs(fitted, X[9:])).all()
+        with pytest.raises(ValueError, match="holds only kernel values"):
+            from_matrix.fit(k(X[:9]), y[:9])
+        return
+    from_matrix.fit(k(X[:9]), y[:9])
     assert_allclose(outputs(fitted, X[9:]), outputs(from_matrix, k(X[9:], X[:9])), atol=1e-6)
 
 

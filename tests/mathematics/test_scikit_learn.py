@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 import registry
 from numpy.testing import assert_allclose, assert_array_equal
-from registry import ANY_KERNEL, changed, name_of, outputs
+from registry import ON_MATRICES, changed, name_of, outputs
 from sklearn.base import clone, is_classifier
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -92,7 +92,7 @@ def test_a_grid_search_reaches_sigma(name):
     assert search.best_estimator_.get_params()[path] == 3
 
 
-@pytest.mark.parametrize("model", [m for m in ANY_KERNEL if m in registry.PREDICTORS], ids=name_of)
+@pytest.mark.parametrize("model", [m for m in ON_MATRICES if m in registry.PREDICTORS], ids=name_of)
 def test_cross_validation_cuts_a_precomputed_matrix_both_ways(model):
     k = kc.Gaussian(3.0)
     of_matrix, of_points = changed(model, kernel=kc.Precomputed()), changed(model, kernel=k)

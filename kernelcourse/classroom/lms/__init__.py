@@ -14,5 +14,6 @@ SYSTEMS: dict[str, System] = {
 
 @cache
 def sender_of(path: str) -> Sender | None:
-    """What the path of a file says, if a system named it."""
-    return next(filter(None, (system.sender(path) for system in SYSTEMS.values())), None)
+    """What the path of a file says, if a system named it. The first that is certain wins."""
+    senders = filter(None, (system.sender(path) for system in SYSTEMS.values()))
+    return max(senders, key=lambda sender: sender.is_certain, default=None)

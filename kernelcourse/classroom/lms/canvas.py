@@ -84,9 +84,9 @@ class Canvas(System):
         return lines
 
     def sheet(
-        self, table: Table, assignment: Assignment, ids: str | None, column: str | None
+        self, table: Table, assignment: Assignment, id_column: str | None, column: str | None
     ) -> Sheet:
-        place, title = table.column(ids or self.id_column), assignment.plan.title
+        place, title = table.column(id_column or self.id_column), assignment.plan.title
         lines = self.roster(table, place)
         lines = list(lines_of(table, place)) if lines is None else lines
         points = [row for row in _settings(table, place) if row[0].strip()]

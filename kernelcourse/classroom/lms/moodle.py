@@ -40,7 +40,7 @@ class Moodle(System):
         if not (match := FILE_NAME.fullmatch(path)):
             return None
         prefix, name, number, original = match.groups()
-        return Sender(self, number or name, name, original, f"{prefix}_file")
+        return Sender(self, number or name, name, original, True, f"{prefix}_file")
 
     def is_from(self, sender: Sender, student: Student) -> bool:
         """A group's number may happen to be a participant's too, so the name must agree."""
@@ -60,11 +60,11 @@ class Moodle(System):
         return _participants(table, ids or 0) if is_worksheet else None
 
     def sheet(
-        self, table: Table, assignment: Assignment, ids: str | None, column: str | None
+        self, table: Table, assignment: Assignment, id_column: str | None, column: str | None
     ) -> Sheet:
-        columns, is_known = _columns(table), self.roster(table, None) and not ids
+        columns, is_known = _columns(table), self.roster(table, None) and not id_column
         try:
-            place = 0 if is_known else table.column(ids or self.id_column)
+            place = 0 if is_known else table.column(id_column or self.id_column)
             if column or table.find("Grade") is not None or len(columns.times) < 2:
                 grades = table.column(column or "Grade")
             else:

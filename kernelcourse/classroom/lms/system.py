@@ -18,13 +18,14 @@ class Sender:
     name: str
     original: str
     """The student's own name for the file."""
+    is_certain: bool
+    """False if a student could have made up such a name. It is then tried as any other name is,
+    unless `is_from` agrees."""
     prefix: str = ""
     """What the system wants at the start of the name of a file that is returned."""
     late: bool | None = None
     order: int | None = None
     """Greater for a later upload."""
-    is_certain: bool = True
-    """False if a student could have made up such a name."""
 
 
 @dataclass
@@ -68,11 +69,14 @@ class System(ABC):
 
     @abstractmethod
     def roster(self, table: Table, ids: int | None) -> list[Line] | None:
-        """The students, or None if the table is not this system's gradebook."""
+        """The students, or None if the table is not this system's gradebook.
+
+        `ids` is the place of the column of ids, if one was found. `lines_of` reads the rows.
+        """
 
     @abstractmethod
     def sheet(
-        self, table: Table, assignment: Assignment, ids: str | None, column: str | None
+        self, table: Table, assignment: Assignment, id_column: str | None, column: str | None
     ) -> Sheet:
         """Find the assignment in the gradebook. The instructor may have named two columns."""
 
