@@ -80,7 +80,8 @@ def test_from_the_wheel_a_course_is_made_built_assigned_and_graded(tmp_path):
     (folder / "in").mkdir()
     notebook = nbformat.read(folder / "hw2" / "solution" / "hw2.ipynb", as_version=4)
     nbformat.write(notebook, folder / "in" / "ada.ipynb")
-    assert "1 graded" in run(command, "grade", "hw2", "in", cwd=folder)
+    options = ["--unconfined"] * (os.name == "nt")
+    assert "1 graded" in run(command, "grade", "hw2", "in", *options, cwd=folder)
     marks = json.loads((folder / "hw2" / "records" / "marks.json").read_text(encoding="utf-8"))
     assert marks["marks"]["ada"]["gaussian-kernel/write-the-gram-matrix"] > 0
 

@@ -1,5 +1,10 @@
+import sys
+
 import pytest
 from made_up import PLAN, ROSTER, Course
+
+from kernelcourse.classroom import commands
+from kernelcourse.classroom.running.confinement import Confinement, Method
 
 
 @pytest.fixture
@@ -9,3 +14,9 @@ def course(tmp_path, capsys, monkeypatch):
     (tmp_path / "hw1.yml").write_text(PLAN, encoding="utf-8")
     (tmp_path / "gradebook.csv").write_text(ROSTER, encoding="utf-8")
     return Course(tmp_path, capsys)
+
+
+@pytest.fixture(autouse=sys.platform == "win32")
+def unconfined(monkeypatch):
+    """Windows has no confinement, and the rest of grading is still worth testing there."""
+    monkeypatch.setattr(commands, "Confinement", lambda _, secrets: Confinement(Method.NONE))

@@ -16,7 +16,6 @@ from made_up import BY_HAND, Course
 from kernelcourse.classroom.records.assignment import FORMAT
 from kernelcourse.exercises.checker import Checker
 
-
 each_format = pytest.mark.parametrize("stored", range(1, FORMAT + 1), indirect=True)
 
 
