@@ -42,8 +42,9 @@ class LogisticRegression(ExpansionClassifier):
     tol: float = positive(1e-6)
 
     def _fit(self, data: TrainingSet) -> None:
-        coefficients, b, has_settled = newton.solve(data, data.y, self.C, self.tol)
-        self._f = data.function(coefficients, b)
+        centred = data.centred()
+        coefficients, b, has_settled = newton.solve(centred, data.y, self.C, self.tol)
+        self._f = centred.function(coefficients, b)
         margins, squared_norm = data.measure(self._f)
         self.alpha_ = self.C * newton.logistic(-margins)
         self.objective_ = float(squared_norm / 2 + self.C * np.logaddexp(0, -margins).sum())

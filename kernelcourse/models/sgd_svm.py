@@ -51,6 +51,7 @@ class SGDSVM(ExpansionClassifier):
     random_state: Seed = None
 
     def _fit(self, data: TrainingSet) -> None:
+        data = data.centred()  # which changes only b, and a distant b takes many steps to reach
         coefficients, b, objectives = sgd.solve(
             data, data.y, float(self.C), self._schedule, average=self.average
         )

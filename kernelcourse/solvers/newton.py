@@ -42,20 +42,13 @@ def newton_move(K: Matrix, beta: Vector, slope: Vector, curvature: Vector) -> Mo
 
 def solve(space: FeatureSpace, y: Signs, C: float, tol: float) -> tuple[Vector, float, bool]:
     """w or β, then b, then whether the scores settled to within `tol`."""
-
-    def with_kernel(K: Matrix) -> tuple[Vector, float, bool]:
-        return _descend(K, lambda beta: K @ beta, partial(newton_move, K), y, C, tol)
-
-    if (X := space.features) is None:
-        return with_kernel(space.gram)
-    X = X - (centre := X.mean(axis=0))  # b has no penalty, so this changes only the rounding
-    if X.shape[1] < len(X):
+    X = space.features
+    if X is not None and X.shape[1] < len(X):
         lifted = np.column_stack([X, np.ones(len(X))])
-        w, b, has_settled = _descend(X, lambda w: w, partial(_primal_move, lifted), y, C, tol)
-    else:
-        beta, b, has_settled = with_kernel(X @ X.T)
-        w = beta @ X
-    return w, b - w @ centre, has_settled
+        return _descend(X, lambda w: w, partial(_primal_move, lifted), y, C, tol)
+    K = space.gram if X is None else X @ X.T
+    beta, b, has_settled = _descend(K, lambda beta: K @ beta, partial(newton_move, K), y, C, tol)
+    return beta if X is None else beta @ X, b, has_settled
 
 
 def _primal_move(X: Matrix, w: Vector, slope: Vector, curvature: Vector) -> Move:

@@ -69,10 +69,9 @@ def solve(
 ) -> tuple[Vector, float, Vector]:
     """w or β, then b, then the objective after each epoch."""
     if (X := space.features) is None:
-        K, centre = space.gram_rows(), np.zeros(len(y))
+        K = space.gram_rows()
         epoch, squared_lengths = partial(kernel_sgd_epoch, K), np.abs(K.diagonal)
-    else:  # moving the origin changes only b, and a distant b takes many steps to reach
-        X = X - (centre := X.mean(axis=0))
+    else:
         epoch, squared_lengths = partial(sgd_epoch, X), np.sum(X**2, axis=1)
 
     def objective(v: Vector, b: float) -> float:
@@ -81,11 +80,11 @@ def solve(
         return float(squared_norm / 2 + C * np.maximum(0, 1 - y * (scores + b)).sum())
 
     # Start at the best constant classifier. At small C, b's steps are too short to get there.
-    weights, b = np.zeros(len(centre)), float(np.sign(y.sum()))
+    weights, b = np.zeros(len(y) if X is None else X.shape[1]), float(np.sign(y.sum()))
     kept, kept_b, objectives = weights.copy(), b, []
     for number, (order, etas) in enumerate(schedule(squared_lengths), start=1):
         b = epoch(y, C, weights, b, order, etas)
         share = 2 / (number + 1) if average else 1.0  # weights each epoch by its number
         kept, kept_b = (1 - share) * kept + share * weights, (1 - share) * kept_b + share * b
         objectives.append(objective(kept, kept_b))
-    return kept, float(kept_b - kept @ centre), np.array(objectives)
+    return kept, float(kept_b), np.array(objectives)
