@@ -119,10 +119,9 @@ class OnlineClassifier(Classifier, ABC):
         self._n_steps, self._n_rows = n_steps, self._n_rows + len(order)
         self.n_mistakes_, self.converged_ = len(self._mistakes.step), len(wrong) == 0
 
-    def _weight_of_each_row(self, *, average: bool) -> Vector:
-        """A row's mistakes. In the average, each counts for the share of the run that it lasted."""
-        step = self._mistakes.step
-        shares = shares_in_average(step, self._n_steps) if average else np.ones(len(step))
+    def _averaged_alpha(self) -> Vector:
+        """Each row's mistakes, with each counted for the share of the run that it lasted."""
+        shares = shares_in_average(self._mistakes.step, self._n_steps)
         return np.bincount(self._mistakes.index, shares, self._n_rows).astype(np.float64)
 
     @abstractmethod

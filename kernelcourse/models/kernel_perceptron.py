@@ -47,10 +47,10 @@ class KernelRun(OnlineClassifier):
         self.support_ = np.flatnonzero(self.alpha_)
         new = data.kernel.centres(data.X, np.flatnonzero(self.alpha_[-len(f) :]))
         self._y = np.concatenate([self._y, data.y])
-        self._last = self._expansion(np.concatenate([self._last.centres, new]), average=False)
+        self._last = self._expansion(np.concatenate([self._last.centres, new]), self.alpha_)
 
-    def _expansion(self, centres: Points, *, average: bool) -> Expansion:
-        beta = self._weight_of_each_row(average=average) * self._y
+    def _expansion(self, centres: Points, alpha: Indices | Vector) -> Expansion:
+        beta = alpha * self._y
         b = float(beta[self.support_].sum()) if self.fit_intercept else 0.0
         return Expansion(self._fitted_kernel, centres, beta, b)
 
@@ -83,7 +83,9 @@ class KernelPerceptron(KernelRun):
 
     def _learn(self, data: TrainingSet, orders: Iterable[Indices]) -> None:
         super()._learn(data, orders)
-        f = self._expansion(self._last.centres, average=self.average)
+        f = self._last
+        if self.average:
+            f = self._expansion(f.centres, self._averaged_alpha())
         self._sum, self.intercept_ = replace(f, b=0.0), f.b
 
     def _f(self, X: Points) -> Vector:

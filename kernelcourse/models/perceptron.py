@@ -74,7 +74,7 @@ class Perceptron(OnlineClassifier):
         self._w, self._updates = w, np.vstack([self._updates, y[:, None] * X])
         self.history_ = WeightHistory(self._mistakes.step, self._mistakes.index, self._updates)
         if self.average:
-            w = self._weight_of_each_row(average=True) @ self._updates
+            w = self._averaged_alpha() @ self._updates
         self.coef_, self.intercept_ = w[:-1].copy(), float(w[-1])
 
     def _f(self, X: Matrix) -> Vector:
