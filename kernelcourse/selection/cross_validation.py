@@ -73,7 +73,7 @@ def cross_validate(
     _check_model(model)
     fold = folds_of(model, X, y, folds, metric, random_state)
     with progress("Fits", folds) as advance:
-        return held_out_scores(model, fold, _trial_of(model, X, y, metric, advance))
+        return held_out_scores(model, fold, _trial_of([model], X, y, metric, advance))
 
 
 def grid_search(
@@ -104,7 +104,7 @@ def grid_search(
     fold_scores = np.empty((len(models), folds))
     with progress("Fits", fold_scores.size) as advance:
         for path in _paths(models, len(fold)):
-            trial = _trial_of_path([models[i] for i in path], X, y, metric, advance)
+            trial = _trial_of([models[i] for i in path], X, y, metric, advance)
             fold_scores[path] = held_out_scores(models[path[0]], fold, trial).T
             del trial  # which holds a Gram matrix
     scores = fold_scores.mean(axis=1)
@@ -120,12 +120,12 @@ def grid_search(
 
 
 def _trial_of(
-    model: Estimator, X: Any, y: Any, metric: Metric | None, advance: Callable[[], Any]
+    models: list[Any], X: Any, y: Any, metric: Metric | None, advance: Callable[[], Any]
 ) -> Trial:
-    """The function that fits a model like this one to some rows, and scores it on others."""
+    """The function that fits to some rows and scores on others: one model, or a whole path."""
     if metric is not None and not callable(metric):
         raise ValueError(f"metric must be a function such as metrics.recall, not {metric!r}.")
-    kernel = model._chosen_kernel()
+    kernel = models[0]._chosen_kernel()
     kernel.check_symmetry(points := kernel.as_points(X))  # before a precomputed matrix is cut
     labels = as_labels(y, len(points))
 
@@ -137,7 +137,22 @@ def _trial_of(
             return candidate.score(unseen, labels[validation])
         return _measured(metric, labels[validation], candidate.predict(unseen), candidate)
 
-    return trial
+    if len(models) == 1:
+        return trial
+    on_rows = fresh_copy(models[0]).set_params(kernel=SharedGram(kernel, points))
+    name = models[0]._path_parameter(len(points))
+    values = [getattr(model, name) for model in models]
+
+    def trial_of_path(_: Any, train: Indices, validation: Indices) -> list[float]:
+        scores = []
+        predictions = on_rows._predict_path(values, train, labels[train], validation)
+        for model, predicted in zip(models, predictions, strict=False):
+            scores.append(_measured(metric or accuracy, labels[validation], predicted, model))
+            advance()
+        # Where the path stopped short, a model's own fit says what went wrong.
+        return scores + [trial(fresh_copy(m), train, validation) for m in models[len(scores) :]]
+
+    return trial_of_path
 
 
 def _measured(metric: Metric, truth: Labels, predicted: Labels, model: Any) -> float:
@@ -190,30 +205,6 @@ def _paths(models: list[Any], n: int) -> list[list[int]]:
             paths.append((others, path := []))
         path.append((getattr(model, name), i))
     return [[i for _, i in sorted(path)] for _, path in paths]
-
-
-def _trial_of_path(
-    models: list[Any], X: Any, y: Any, metric: Metric | None, advance: Callable[[], Any]
-) -> Trial:
-    """The function that scores all these models on a fold, from one Gram matrix."""
-    trial, first = _trial_of(models[0], X, y, metric, advance), models[0]
-    if len(models) == 1:
-        return trial
-    points = first._chosen_kernel().as_points(X)
-    labels, name = as_labels(y, len(points)), first._path_parameter(len(points))
-    on_rows = fresh_copy(first).set_params(kernel=SharedGram(first._chosen_kernel(), points))
-    values = [getattr(model, name) for model in models]
-
-    def trial_of_all(_: Any, train: Indices, validation: Indices) -> list[float]:
-        scores = []
-        predictions = on_rows._predict_path(values, train, labels[train], validation)
-        for model, predicted in zip(models, predictions, strict=False):
-            scores.append(_measured(metric or accuracy, labels[validation], predicted, model))
-            advance()
-        # Where the path stopped short, a model's own fit says what went wrong.
-        return scores + [trial(fresh_copy(m), train, validation) for m in models[len(scores) :]]
-
-    return trial_of_all
 
 
 def _as_axes(grid: Any) -> dict[str, list[Any]]:
