@@ -7,7 +7,6 @@ from kernelcourse.arrays import Indices, Matrix, Vector
 from kernelcourse.kernels.base import Kernel
 from kernelcourse.kernels.vectors import Gaussian, Linear, Polynomial
 from kernelcourse.playgrounds.contours import contours
-from kernelcourse.playgrounds.scene import Shape
 from kernelcourse.playgrounds.state import EXTENT, Setting, State, slider
 
 WITHOUT_A_WIDTH = {"linear": Linear(), "quadratic": Polynomial(2), "cubic": Polynomial(3)}
@@ -26,14 +25,10 @@ def is_separable_in_theory(state: State) -> bool:
     return state.settings.get("kernel") == "gaussian" and len(places) == len(points)
 
 
-def regions(scores: Vector) -> list[Shape]:
+def regions(scores: Vector) -> dict[str, list[Matrix]]:
     """Each class's tint, and the boundary, from the scores on the grid."""
-    positive, negative = contours(scores), contours(-scores)
-    return [
-        Shape("positive-side", positive),
-        Shape("negative-side", negative),
-        Shape("boundary", positive),
-    ]
+    positive = contours(scores)
+    return {"positive-side": positive, "negative-side": contours(-scores), "boundary": positive}
 
 
 def labelled(X: Matrix, y: Indices, stretch: float = 1.0) -> Matrix:

@@ -8,7 +8,7 @@ import zlib
 import numpy as np
 
 from kernelcourse.arrays import Matrix
-from kernelcourse.playgrounds.scene import Kind, Scene, Shape, three_digits
+from kernelcourse.playgrounds.scene import Kind, Scene, three_digits
 from kernelcourse.playgrounds.state import EXTENT, State
 
 UNIT = 60  # lengths of the SVG to one of the data
@@ -28,7 +28,7 @@ MARKS = {
 
 def picture(kind: Kind, state: State, scene: Scene) -> str:
     across, up = (UNIT * reach for reach in EXTENT)
-    parts = [_axes(), *map(_path, scene.shapes)]
+    parts = [_axes(), *(_path(style, curves) for style, curves in scene.curves.items())]
     for i, (x1, x2, *label) in enumerate(state.points.tolist()):
         style = "observation" if not label else "positive" if label[0] > 0 else "negative"
         ring = _mark(scene.rings[i]) if i in scene.rings else ""
@@ -89,11 +89,11 @@ def _axes() -> str:
     return f'<g class="kc-axes"><path d="{lines}"/>{ticks}</g>'
 
 
-def _path(shape: Shape) -> str:
+def _path(style: str, curves: list[Matrix]) -> str:
     # A browser draws nothing if a coordinate is huge, as a curve that blows up can be.
-    places = (np.clip(curve * (UNIT, -UNIT), -1e5, 1e5).ravel().tolist() for curve in shape.curves)
+    places = (np.clip(curve * (UNIT, -UNIT), -1e5, 1e5).ravel().tolist() for curve in curves)
     commands = "".join("M" + ("{:.1f} " * len(flat)).format(*flat) for flat in places)
-    return f'<path class="kc-{shape.style}" d="{commands}"/>'
+    return f'<path class="kc-{style}" d="{commands}"/>'
 
 
 def _png(shares: Matrix) -> str:

@@ -8,7 +8,7 @@ from kernelcourse.kernels.base import Kernel
 from kernelcourse.kernels.vectors import Gaussian, Matern, Periodic, Polynomial
 from kernelcourse.models.gp import GaussianProcess
 from kernelcourse.playgrounds.classifiers import SIGMA
-from kernelcourse.playgrounds.scene import Kind, Preset, Scene, Shape, three_digits
+from kernelcourse.playgrounds.scene import Kind, Preset, Scene, three_digits
 from kernelcourse.playgrounds.state import EXTENT, Rules, Setting, State, slider
 
 LINE = np.linspace(-EXTENT[0], EXTENT[0], 121)
@@ -49,11 +49,9 @@ def draw(state: State) -> Scene:
     # One seed, so that the samples bend with the data and do not flicker.
     samples = model.sample(line, n_samples=3, random_state=4)
     above, below = (np.column_stack([LINE, mean + side * deviation]) for side in (2, -2))
-    scene.shapes = [
-        Shape("band", [np.vstack([above, below[::-1]])]),
-        Shape("sample", [np.column_stack([LINE, sample]) for sample in samples]),
-        Shape("mean", [np.column_stack([LINE, mean])]),
-    ]
+    scene.curves["band"] = [np.vstack([above, below[::-1]])]
+    scene.curves["sample"] = [np.column_stack([LINE, sample]) for sample in samples]
+    scene.curves["mean"] = [np.column_stack([LINE, mean])]
     return scene
 
 

@@ -11,7 +11,7 @@ from kernelcourse.models.kernel_perceptron import KernelPerceptron
 from kernelcourse.models.perceptron import Perceptron
 from kernelcourse.playgrounds import classifiers
 from kernelcourse.playgrounds.contours import GRID, contours
-from kernelcourse.playgrounds.scene import Kind, Preset, Scene, Shape, three_digits
+from kernelcourse.playgrounds.scene import Kind, Preset, Scene, three_digits
 from kernelcourse.playgrounds.state import Rules, Setting, State
 from kernelcourse.solvers.hulls import widest_gap
 from kernelcourse.theory import mistake_bound
@@ -41,8 +41,8 @@ def draw_perceptron(state: State) -> Scene:
     w, b = weights[scene.step], intercepts[scene.step]
     if scene.rings:
         before = GRID @ weights[scene.step - 1] + intercepts[scene.step - 1]
-        scene.shapes.append(Shape("earlier", contours(before)))
-    scene.shapes += classifiers.regions(GRID @ w + b)
+        scene.curves["earlier"] = contours(before)
+    scene.curves |= classifiers.regions(GRID @ w + b)
     scene.numbers["Weights w"] = f"({three_digits(w[0])}, {three_digits(w[1])})"
     scene.numbers["Intercept b"] = three_digits(b)
     scene.numbers["Wrong now"] = f"{np.sum(y * (X @ w + b) <= 0)} of {len(y)}"
@@ -57,10 +57,10 @@ def draw_perceptron(state: State) -> Scene:
         scene.message += " R and γ are those of the points (x, 1)."
         scene.unused = ("radius", "margin")
         return scene
-    scene.shapes.append(Shape("radius", [R * CIRCLE]))
+    scene.curves["radius"] = [R * CIRCLE]
     if widest is not None:
         scores = GRID @ widest[:2]
-        scene.shapes.append(Shape("margin", contours(scores - 1) + contours(-scores - 1)))
+        scene.curves["margin"] = contours(scores - 1) + contours(-scores - 1)
     return scene
 
 
@@ -75,7 +75,7 @@ def draw_kernel_perceptron(state: State) -> Scene:
     scores = K @ beta + beta.sum()
     if isinstance(kernel, Gaussian):  # far scores die away too fast for the grid to follow
         scores /= K @ np.abs(beta) + abs(beta.sum()) + TINY
-    scene.shapes += classifiers.regions(scores[len(y) :])
+    scene.curves = classifiers.regions(scores[len(y) :])
     scene.rings = dict.fromkeys(kept.tolist(), "kept") | scene.rings
     scene.counts = {i: int(alpha[i]) for i in kept.tolist()}
     scene.remarks = {i: f"α = {a}" for i, a in enumerate(alpha)}

@@ -1,4 +1,4 @@
-"""A playground is a function from a state to a scene: shapes, numbers and a sentence."""
+"""A playground is a function from a state to a scene: curves, numbers and a sentence."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -9,17 +9,12 @@ from kernelcourse.arrays import Matrix
 from kernelcourse.playgrounds.state import Rules, State
 
 
-@dataclass(frozen=True, eq=False)
-class Shape:
-    style: str  # a class in front.css
-    curves: list[Matrix]  # each a list of places, in the data's coordinates
-
-
 @dataclass(eq=False)
 class Scene:
     message: str
     banner: str = ""  # a few words across the picture
-    shapes: list[Shape] = field(default_factory=list)
+    # By their class in front.css, in the order of drawing. A curve has a row for each place.
+    curves: dict[str, list[Matrix]] = field(default_factory=dict)
     numbers: dict[str, str] = field(default_factory=dict)
     # By a point's row: the style of a ring round it, a count beside it, and what to say of it.
     rings: dict[int, str] = field(default_factory=dict)

@@ -6,7 +6,7 @@ from kernelcourse.arrays import Matrix, Vector
 from kernelcourse.models.svm import SVM
 from kernelcourse.playgrounds import classifiers
 from kernelcourse.playgrounds.contours import GRID, contours
-from kernelcourse.playgrounds.scene import Kind, Preset, Scene, Shape, three_digits
+from kernelcourse.playgrounds.scene import Kind, Preset, Scene, three_digits
 from kernelcourse.playgrounds.state import EXTENT, Rules, State, slider
 from kernelcourse.validation.errors import NotSeparableError
 
@@ -57,11 +57,9 @@ def draw(state: State) -> Scene:
         scene.message = "One class is predicted everywhere in the picture, so no boundary shows."
     margins = {side: contours(side * scores - 1) for side in (1.0, -1.0)}
     segments = [_slack_segment(X[i], margins[y[i]]) for i in np.flatnonzero(slack)]
-    scene.shapes = [
-        *classifiers.regions(scores),
-        Shape("margin", margins[1] + margins[-1]),
-        Shape("slack", [segment for segment in segments if segment is not None]),
-    ]
+    scene.curves = classifiers.regions(scores)
+    scene.curves["margin"] = margins[1] + margins[-1]
+    scene.curves["slack"] = [segment for segment in segments if segment is not None]
     return scene
 
 

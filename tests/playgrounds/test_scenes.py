@@ -39,7 +39,7 @@ def value(scene, number):
 
 
 def curves(scene, look):
-    return next(shape.curves for shape in scene.shapes if shape.style == look)
+    return scene.curves[look]
 
 
 def in_view(scene, look):
