@@ -3,6 +3,7 @@
 import html
 import json
 import numbers
+import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -11,9 +12,9 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 
-from kernelcourse.figures.environment import in_book_build
 from kernelcourse.figures.pictures import as_data_url
 
+STATIC_VARIABLE = "KERNELCOURSE_STATIC"  # set by the book's build, for the chapters' kernels
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
@@ -63,7 +64,7 @@ def slider(
 
     # The first frame is drawn in the cell either way, so an error in `draw` fails the cell.
     summary = f"<Slider for {label}: {len(values)} positions from {names[0]} to {names[-1]}>"
-    if in_book_build():
+    if os.environ.get(STATIC_VARIABLE):
         frames = [frame_at(position) for position in range(len(values))]
         view: dict[str, Any] = {"text/html": _static_html(frames, label, alt, int(start))}
     else:

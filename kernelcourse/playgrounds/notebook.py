@@ -59,7 +59,7 @@ class Playground:
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any] | tuple[dict[str, Any], Any]:
         html = markup(self._name, self._state, self._preset)
-        # Not figures.environment, since a playground must show without Matplotlib.
+        # Not imported from figures.sliders, since a playground must show without Matplotlib.
         if os.environ.get("KERNELCOURSE_STATIC"):
             return {"text/html": html}
         try:

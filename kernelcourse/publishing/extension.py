@@ -14,7 +14,7 @@ from kernelcourse.browser.packing import NOT_FOR_STUDENTS
 from kernelcourse.documents.book import PACKAGE, chapters
 from kernelcourse.documents.references import numbered
 from kernelcourse.exercises.catalogue import BANK, read_folders
-from kernelcourse.figures.environment import STATIC_VARIABLE
+from kernelcourse.figures.sliders import STATIC_VARIABLE
 from kernelcourse.publishing import buttons, downloads, scripts, typesetting
 from kernelcourse.publishing.exercise_pages import withheld_ids, write_pages
 

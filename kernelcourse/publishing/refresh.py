@@ -14,7 +14,7 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 
 from kernelcourse.documents.notebooks import KERNELSPEC
-from kernelcourse.figures.environment import STATIC_VARIABLE
+from kernelcourse.figures.sliders import STATIC_VARIABLE
 
 AUTHORED_METADATA = ("tags", "mystnb")
 CELL_TIMEOUT = 300  # seconds
