@@ -88,7 +88,8 @@ def _scene_at_step(state: State, model: Perceptron | KernelPerceptron, bound: fl
     """Where the run stands, and its mistakes against the bound."""
     steps = model.n_mistakes_
     step = steps if state.step is None else min(state.step, steps)
-    scene = Scene(_closing_message(state, model, bound), bound=bound, step=step, steps=steps)
+    is_separable = math.isfinite(bound) or classifiers.is_separable_in_theory(state)
+    scene = Scene("", bound=bound, step=step, steps=steps)
     if step == 0:
         scene.message = "At the start every score is 0, so the first point will be a mistake."
     elif step == state.step:
@@ -98,19 +99,17 @@ def _scene_at_step(state: State, model: Perceptron | KernelPerceptron, bound: fl
             f"Mistake {step} came at point {row + 1}, on pass "
             f"{(visit - 1) // len(state.points) + 1}. This is the picture after the update."
         )
-    is_lost = math.isinf(bound) and classifiers.is_separable_in_theory(state)
+    elif model.converged_:
+        scene.message = "The run is over: a whole pass went by with no mistake."
+    else:
+        verdict = "Not separable with these settings, so there is no bound and the mistakes go on."
+        if is_separable:
+            verdict = "Separable, so the mistakes will stop, but the margin is narrow."
+        scene.message = f"{verdict} The run was cut off after {model.epochs} passes."
+    is_lost = is_separable and math.isinf(bound)
     scene.numbers["Mistakes"] = f"{step:,}"
     scene.numbers["Bound (R/γ)²"] = "huge" if is_lost else three_digits(bound)
     return scene
-
-
-def _closing_message(state: State, model: Perceptron | KernelPerceptron, bound: float) -> str:
-    if model.converged_:
-        return "The run is over: a whole pass went by with no mistake."
-    verdict = "Separable, so the mistakes will stop, but the margin is narrow."
-    if math.isinf(bound) and not classifiers.is_separable_in_theory(state):
-        verdict = "Not separable with these settings, so there is no bound and the mistakes go on."
-    return f"{verdict} The run was cut off after {model.epochs} passes."
 
 
 def _perceptron_presets() -> dict[str, Preset]:
