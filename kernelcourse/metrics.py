@@ -26,7 +26,7 @@ class Confusion:
 
 def confusion_matrix(y: Any, predicted: Any) -> Confusion:
     """Count the points by true and predicted label. The result has `.classes` and `.counts`."""
-    y, predicted = _read(y, "y"), _read(predicted, "predicted")
+    y, predicted = _as_named_labels(y, "y"), _as_named_labels(predicted, "predicted")
     if len(y) != len(predicted):
         raise ValueError(
             f"There {'is' if len(y) == 1 else 'are'} {quantity(len(y), 'true label')} but "
@@ -59,7 +59,7 @@ def precision(y: Any, predicted: Any, *, positive: Any = None) -> float:
         positive: The label that counts as positive. With two classes it defaults to the later.
     """
     table = confusion_matrix(y, predicted)
-    i = _place(positive, table.classes)
+    i = _index_of(positive, table.classes)
     return float(table.counts[i, i] / max(1, table.counts[:, i].sum()))
 
 
@@ -70,7 +70,7 @@ def recall(y: Any, predicted: Any, *, positive: Any = None) -> float:
         positive: The label that counts as positive. With two classes it defaults to the later.
     """
     table = confusion_matrix(y, predicted)
-    i = _place(positive, table.classes)
+    i = _index_of(positive, table.classes)
     if not table.counts[i].any():
         raise ValueError(f"No true label is {table.classes.tolist()[i]!r}, so it has no recall.")
     return float(table.counts[i, i] / table.counts[i].sum())
@@ -83,7 +83,7 @@ def balanced_accuracy(y: Any, predicted: Any) -> float:
     return float(np.mean(counts.diagonal()[sizes > 0] / sizes[sizes > 0]))
 
 
-def _read(labels: Any, name: str) -> Labels:
+def _as_named_labels(labels: Any, name: str) -> Labels:
     """Checked labels. `as_labels` calls whatever it refuses y, so put the right name in."""
     has_length = isinstance(labels, Sized) and getattr(labels, "ndim", 1) > 0
     try:
@@ -92,7 +92,7 @@ def _read(labels: Any, name: str) -> Labels:
         raise ValueError(re.sub(r"\by\b", name, str(error), count=1)) from None
 
 
-def _place(positive: Any, classes: Labels) -> int:
+def _index_of(positive: Any, classes: Labels) -> int:
     labels = classes.tolist()
     if positive is None and len(labels) == 2:
         return 1

@@ -8,7 +8,7 @@ import numpy as np
 
 from kernelcourse.arrays import Labels, Points, Vector
 from kernelcourse.estimators.base import Estimator
-from kernelcourse.estimators.reductions import AgainstTheRest, InPairs
+from kernelcourse.estimators.reductions import OneVsOneScores, OneVsRestScores
 from kernelcourse.estimators.scikit_learn import fresh_copy
 from kernelcourse.kernels.expansion import Function, Hyperplane
 from kernelcourse.validation.data import as_labels, as_signs, check_known, classes_of
@@ -55,8 +55,8 @@ class Classifier(Estimator):
         check_known(labels := as_labels(y, len(predicted)), self.classes_)
         return float(np.mean(predicted == labels))
 
-    def _fit_many(self, X: Points, y: Labels) -> AgainstTheRest | InPairs:
-        return AgainstTheRest.fitted(self, X, y, self.classes_)
+    def _fit_many(self, X: Points, y: Labels) -> OneVsRestScores | OneVsOneScores:
+        return OneVsRestScores.fitted(self, X, y, self.classes_)
 
     def _for_pair(self, two: Labels, y: Labels) -> Self:
         """The model for these two classes, with their weights worked out from all the labels y."""

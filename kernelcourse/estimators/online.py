@@ -10,7 +10,7 @@ import numpy as np
 
 from kernelcourse.arrays import Indices, Labels, Points, Seed, Vector
 from kernelcourse.estimators.classifier import Classifier
-from kernelcourse.estimators.reductions import AgainstTheRest
+from kernelcourse.estimators.reductions import OneVsRestScores
 from kernelcourse.estimators.scikit_learn import fresh_copy
 from kernelcourse.estimators.training import TrainingSet
 from kernelcourse.validation.data import as_labels, as_signs, check_known, classes_of
@@ -89,7 +89,7 @@ class OnlineClassifier(Classifier, ABC):
         for model, label in zip(models, self.classes_, strict=True):
             model.average = self.average
             model.partial_fit(X, y == label, classes=[False, True])
-        self.estimators_, self._f = models, AgainstTheRest(models)
+        self.estimators_, self._f = models, OneVsRestScores(models)
 
     def _fit(self, data: TrainingSet) -> None:
         rng = as_generator(self.random_state)

@@ -33,7 +33,7 @@ def pairs(n_classes: int) -> list[tuple[int, int]]:
 
 
 @dataclass(eq=False)
-class AgainstTheRest:
+class OneVsRestScores:
     """The scores of one-vs-rest, from its binary models in the order of the classes."""
 
     models: list[Any]
@@ -52,7 +52,7 @@ class AgainstTheRest:
         return np.column_stack([model.decision_function(X) for model in self.models])
 
 
-class InPairs:
+class OneVsOneScores:
     """The scores of one-vs-one, from binary models for the classes (0, 1), (0, 2), …"""
 
     def __init__(self, model: Any, X: Points, y: Labels, classes: Labels) -> None:

@@ -65,7 +65,7 @@ class TrainingSet:
         shift = 0.0 if self.origin is None else coefficients @ self.origin
         return Hyperplane(coefficients, float(b - shift))
 
-    def measure(self, f: Function, K_beta: Vector | None = None) -> tuple[Vector, float]:
+    def margins_and_norm(self, f: Function, K_beta: Vector | None = None) -> tuple[Vector, float]:
         """Each margin yᵢ f(xᵢ), and ‖w‖². Pass Kβ if a solver has it already."""
         if isinstance(f, Hyperplane):
             return self.y * f(self.X), float(f.w @ f.w)

@@ -9,7 +9,7 @@ from kernelcourse.exercises.schema import Schema, load_yaml, validated
 from kernelcourse.exercises.source import FORMAT, ID
 
 Difficulty = Literal["warm-up", "medium", "hard"]
-Kind = Literal["by hand", "derivation", "code", "experiment", "find the error"]
+ExerciseKind = Literal["by hand", "derivation", "code", "experiment", "find the error"]
 
 
 def _optional(description: str, **limits: Any) -> Any:
@@ -22,7 +22,7 @@ class FrontMatter(Schema):
     title: str = Field(pattern=r"\S", description="text")
     difficulty: Difficulty = Field(description=f"one of {', '.join(get_args(Difficulty))}")
     points: float = Field(gt=0, description="a positive number")
-    kind: Kind = _optional(f"one of {', '.join(get_args(Kind))}")
+    kind: ExerciseKind = _optional(f"one of {', '.join(get_args(ExerciseKind))}")
     chapter: int = _optional("a positive whole number", gt=0)
     number: int = _optional("a positive whole number", gt=0)
     answer: str = _optional("the name of a Python variable or function")

@@ -20,7 +20,7 @@ def problems_of(exercise: Exercise, students: int = STUDENTS) -> list[str]:
     found: list[str] = []
     try:
         if exercise.auto:
-            found.extend(_Trial(exercise, students).problems())
+            found.extend(_Verifier(exercise, students).problems())
         else:
             for code in (exercise.starter, code_in(exercise.solution)):
                 Workspace({}).run(code)
@@ -30,7 +30,7 @@ def problems_of(exercise: Exercise, students: int = STUDENTS) -> list[str]:
     return found
 
 
-class _Trial:
+class _Verifier:
     def __init__(self, exercise: Exercise, students: int) -> None:
         self.exercise, self.checker = exercise, Checker(exercise)
         varies = self.checker.is_seeded or self.checker.wants_function

@@ -14,7 +14,7 @@ from kernelcourse.arrays import Matrix
 from kernelcourse.figures.style import ACCENT, INK, NEGATIVE, POSITIVE, THEORY
 from kernelcourse.validation.data import as_labels, as_matrix, as_signs, as_targets, two_classes
 
-GRID = 200  # samples of a decision function along each axis
+RESOLUTION = 200  # samples of a decision function along each axis
 SHADE = 0.11
 ENTRIES = LinearSegmentedColormap.from_list("entries", ["#8c510a", "white", "#3f2a7e"])
 
@@ -97,7 +97,9 @@ def regions(
         shade: Tint each region with the colour of the class that it predicts.
         style: The curve's `color`, `linestyle`, `linewidth` and `label`.
     """
-    x1, x2 = np.meshgrid(np.linspace(*ax.get_xlim(), GRID), np.linspace(*ax.get_ylim(), GRID))
+    x1, x2 = np.meshgrid(
+        np.linspace(*ax.get_xlim(), RESOLUTION), np.linspace(*ax.get_ylim(), RESOLUTION)
+    )
     scores = as_targets(f(np.column_stack([x1.ravel(), x2.ravel()])), x1.size).reshape(x1.shape)
     if shade:
         top = np.abs(scores).max() + 1

@@ -12,7 +12,7 @@ from kernelcourse.kernels.base import Basis, Kernel
 
 Bag: TypeAlias = Mapping[Hashable, float]  # the features that are not 0
 
-RARE = 0.005  # a feature that touches a smaller share of the matrix is added entry by entry
+RARE_SHARE = 0.005  # a feature that touches less of the matrix is added entry by entry
 
 
 class BagKernel(Kernel, ABC):
@@ -72,7 +72,7 @@ def _entries(bags: Iterable[Bag], column_of: Callable[[Hashable], int]) -> Entri
 def _inner_products(x: Entries, z: Entries, n: int, m: int) -> Matrix:
     """The n × m matrix of φ(x)·φ(z). x must be sorted by row, and z by column."""
     in_z = np.bincount(z.column)
-    is_common = np.bincount(x.column, minlength=len(in_z)) * in_z >= RARE * n * m
+    is_common = np.bincount(x.column, minlength=len(in_z)) * in_z >= RARE_SHARE * n * m
     K, common = np.zeros((n, m)), np.flatnonzero(is_common)
     for part in blocks(len(common), max(n, m)):
         K += x.dense(n, common[part]) @ z.dense(m, common[part]).T

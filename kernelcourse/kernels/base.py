@@ -248,7 +248,8 @@ class Normalized(Composite):
                 f"{self.base!r} has k(x, x) < 0 in row {squares.argmin()}, so it is not a kernel "
                 "and cannot be normalised."
             )
-        if (is_faint := squares < TINY).any() and (squares[is_faint].any() or _vanish(X[is_faint])):
+        is_faint = squares < TINY
+        if is_faint.any() and (squares[is_faint].any() or _squares_underflow(X[is_faint])):
             raise ValueError(
                 f"{self.base!r} has a k(x, x) so small that it underflows, so it cannot be "
                 "normalised. Standardise the features."
@@ -259,7 +260,7 @@ class Normalized(Composite):
         return f"{_bracketed(self.base, Pair, Scaled)}.normalized()"
 
 
-def _vanish(X: Points) -> bool:
+def _squares_underflow(X: Points) -> bool:
     """Whether some row is not 0, though its squares are."""
     return X.dtype.kind == "f" and bool((X.any(axis=1) & ~(X * X).any(axis=1)).any())
 

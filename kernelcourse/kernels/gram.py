@@ -8,7 +8,7 @@ from kernelcourse.solvers.rows import RowCache, Rows, WholeMatrix
 
 CACHE_MB = 1024.0
 CHEAP_ROWS_MB = 256.0  # rows that are quick to compute again are not worth more
-SAMPLE = 200  # points on which a kernel is tested: so few that the test costs next to nothing
+SAMPLE_SIZE = 200  # points on which a kernel is tested: so few that it costs next to nothing
 
 
 def gram_rows(kernel: Kernel, X: Points, cache_mb: float = CACHE_MB) -> Rows:
@@ -32,8 +32,8 @@ def is_indefinite(
     if kernel.is_semidefinite:
         return False
     n = len(K.diagonal)
-    rows = np.arange(n) if used is None or n <= SAMPLE else used
-    part = K.square(rows[:: 1 + (len(rows) - 1) // SAMPLE]) if len(rows) else np.zeros((1, 1))
+    rows = np.arange(n) if used is None or n <= SAMPLE_SIZE else used
+    part = K.square(rows[:: 1 + (len(rows) - 1) // SAMPLE_SIZE]) if len(rows) else np.zeros((1, 1))
     if not part.any():
         return False
     part = part / np.abs(part).max()

@@ -11,7 +11,7 @@ from kernelcourse.arrays import Matrix, Points, Vector
 from kernelcourse.kernels.base import Kernel, Pair, Product, Scaled
 from kernelcourse.validation.parameters import declarations
 
-STEP = 1e-5  # of the central differences
+DIFFERENCE_STEP = 1e-5  # in the logarithm of a hyperparameter
 
 
 def hyperparameters(kernel: Kernel) -> list[float]:
@@ -42,9 +42,9 @@ def gram_derivatives(kernel: Kernel, X: Points) -> Iterator[Matrix]:
         yield from (kernel.scale * dK for dK in gram_derivatives(kernel.base, X))
     else:
         values: Vector = np.array(hyperparameters(kernel))
-        for h in STEP * np.eye(len(values)):
+        for h in DIFFERENCE_STEP * np.eye(len(values)):
             up, down = (retuned(kernel, iter((values * np.exp(s)).tolist())) for s in (h, -h))
-            yield (up(X) - down(X)) / (2 * STEP)
+            yield (up(X) - down(X)) / (2 * DIFFERENCE_STEP)
 
 
 def _tunable(kernel: Kernel) -> list[str]:

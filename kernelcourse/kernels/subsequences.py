@@ -11,7 +11,7 @@ from kernelcourse.kernels.base import Basis
 from kernelcourse.kernels.strings import StringKernel
 from kernelcourse.validation.parameters import positive, whole
 
-MOST_FEATURES = 5000  # up to here, listing the features beats the recursion
+MOST_LISTED = 5000  # up to here, listing the features beats the recursion
 PADDING = -1  # the code of no letter
 
 
@@ -56,7 +56,7 @@ class Subsequence(StringKernel):
         if self.length > max(map(len, Z), default=0):
             return lambda X: np.zeros((len(X), len(Z)))
         codes = _encode(Z, alphabet := _alphabet(Z))
-        if len(alphabet) ** self.length <= MOST_FEATURES:
+        if len(alphabet) ** self.length <= MOST_LISTED:
             of_z = self._features(codes, len(alphabet))
             return lambda X: self._features(_encode(X, alphabet), len(alphabet)) @ of_z.T
 
@@ -72,7 +72,7 @@ class Subsequence(StringKernel):
         if self.length > max(map(len, X), default=0):
             return np.zeros(len(X))
         codes = _encode(X, alphabet := _alphabet(X))
-        if (size := len(alphabet) ** self.length) <= MOST_FEATURES:
+        if (size := len(alphabet) ** self.length) <= MOST_LISTED:
             features = (self._features(codes[p], len(alphabet)) for p in blocks(len(X), size))
             return np.concatenate([(phi**2).sum(axis=1) for phi in features])
         matches = (x[:, None] == x for x in (row[row != PADDING] for row in codes))

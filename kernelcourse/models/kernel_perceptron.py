@@ -26,8 +26,8 @@ def kernel_perceptron_pass(
             yield i
 
 
-class KernelRun(OnlineClassifier):
-    """A run of the kernel perceptron. A subclass says how to predict from it."""
+class DualPerceptron(OnlineClassifier):
+    """A run of the perceptron in its dual form. A subclass says how to predict from it."""
 
     def _start(self, X: Points) -> None:
         super()._start(X)
@@ -56,7 +56,7 @@ class KernelRun(OnlineClassifier):
 
 
 @dataclass(eq=False)
-class KernelPerceptron(KernelRun):
+class KernelPerceptron(DualPerceptron):
     """The perceptron in a kernel's feature space: f(x) = Σ αᵢ yᵢ k(xᵢ, x) + b.
 
     Args:

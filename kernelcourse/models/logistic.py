@@ -45,7 +45,7 @@ class LogisticRegression(ExpansionClassifier):
         centred = data.centred()
         coefficients, b, has_settled = newton.solve(centred, data.y, self.C, self.tol)
         self._f = centred.function(coefficients, b)
-        margins, squared_norm = data.measure(self._f)
+        margins, squared_norm = data.margins_and_norm(self._f)
         self.alpha_ = self.C * newton.logistic(-margins)
         self.objective_ = float(squared_norm / 2 + self.C * np.logaddexp(0, -margins).sum())
         self._diagnose(data, has_settled, squared_norm)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from kernelcourse.arrays import Labels, Points
 from kernelcourse.estimators.classifier import Classifier
-from kernelcourse.estimators.reductions import AgainstTheRest, InPairs
+from kernelcourse.estimators.reductions import OneVsOneScores, OneVsRestScores
 from kernelcourse.estimators.scikit_learn import fresh_copy
 from kernelcourse.estimators.training import TrainingSet
 from kernelcourse.kernels.base import Kernel
@@ -42,8 +42,8 @@ class OneVsRest(Reduction):
         estimators_: The binary models, in the order of `classes_`. Two classes need only one.
     """
 
-    def _fit_many(self, X: Points, y: Labels) -> AgainstTheRest:
-        return AgainstTheRest.fitted(self.model, X, y, self.classes_)
+    def _fit_many(self, X: Points, y: Labels) -> OneVsRestScores:
+        return OneVsRestScores.fitted(self.model, X, y, self.classes_)
 
 
 class OneVsOne(Reduction):
@@ -59,5 +59,5 @@ class OneVsOne(Reduction):
         estimators_: The binary models, for the classes (0, 1), (0, 2), … of `classes_`.
     """
 
-    def _fit_many(self, X: Points, y: Labels) -> InPairs:
-        return InPairs(self.model, X, y, self.classes_)
+    def _fit_many(self, X: Points, y: Labels) -> OneVsOneScores:
+        return OneVsOneScores(self.model, X, y, self.classes_)

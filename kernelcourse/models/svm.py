@@ -22,7 +22,7 @@ import numpy as np
 
 from kernelcourse.arrays import Labels, Points, Signs, Vector
 from kernelcourse.estimators.classifier import ClassWeight, ExpansionClassifier
-from kernelcourse.estimators.reductions import InPairs
+from kernelcourse.estimators.reductions import OneVsOneScores
 from kernelcourse.estimators.training import TrainingSet
 from kernelcourse.kernels.base import Kernel
 from kernelcourse.kernels.gram import CACHE_MB, is_indefinite
@@ -87,7 +87,7 @@ class SVM(ExpansionClassifier):
         dual = self._solve_dual(K, y, C, start=None)
         self.alpha_ = np.abs(dual.beta)
         self._f = centred.expansion(dual.beta, dual.intercept)
-        margins, squared_norm = data.measure(self._f, K_beta=y - dual.gradient)
+        margins, squared_norm = data.margins_and_norm(self._f, K_beta=y - dual.gradient)
         self._certify(margins, squared_norm, C)
         self._diagnose(data, *self._faults(K, dual, squared_norm))
 
@@ -100,7 +100,7 @@ class SVM(ExpansionClassifier):
             raise self._not_separable()
         self.alpha_, coefficients, b = solution
         self._f = data.function(coefficients, b)
-        margins, squared_norm = data.measure(self._f)
+        margins, squared_norm = data.margins_and_norm(self._f)
         self._certify(margins, squared_norm, np.zeros(len(margins)))  # no slack is left to pay for
         self._diagnose(data, *self._hard_margin_faults(margins))
 
@@ -110,8 +110,8 @@ class SVM(ExpansionClassifier):
         primal, self.dual_objective_ = objectives(self.alpha_, self.slack_, C, squared_norm)
         self.duality_gap_ = max(0.0, primal - self.dual_objective_)
 
-    def _fit_many(self, X: Points, y: Labels) -> InPairs:
-        return InPairs(self, X, y, self.classes_)
+    def _fit_many(self, X: Points, y: Labels) -> OneVsOneScores:
+        return OneVsOneScores(self, X, y, self.classes_)
 
     def _path_parameter(self, n: int) -> str | None:
         check_declared(self)

@@ -9,7 +9,7 @@ from kernelcourse.arrays import Indices, Matrix, Points, Seed, Vector, blocks
 from kernelcourse.estimators.online import survival_times
 from kernelcourse.estimators.training import TrainingSet
 from kernelcourse.kernels.base import Kernel
-from kernelcourse.models.kernel_perceptron import KernelRun
+from kernelcourse.models.kernel_perceptron import DualPerceptron
 from kernelcourse.validation.parameters import flag, whole
 
 ROUNDING = 1e-14  # a sum this small, beside the total size of its terms, counts as 0
@@ -21,7 +21,7 @@ def vote(scores: Matrix, survival: Indices) -> Vector:
 
 
 @dataclass(eq=False)
-class VotedPerceptron(KernelRun):
+class VotedPerceptron(DualPerceptron):
     """Train as the perceptron does. Then let every w of the run vote, for as long as it lasted.
 
     The score is the votes for `classes_[1]` less those against, as a share of all the votes.

@@ -7,11 +7,11 @@ from kernelcourse.arrays import Indices, Matrix, Vector
 from kernelcourse.kernels.base import Kernel
 from kernelcourse.kernels.vectors import Gaussian, Linear, Polynomial
 from kernelcourse.playgrounds.contours import contours
-from kernelcourse.playgrounds.state import EXTENT, Setting, State, slider
+from kernelcourse.playgrounds.state import EXTENT, Setting, State, slider_setting
 
 WITHOUT_A_WIDTH = {"linear": Linear(), "quadratic": Polynomial(2), "cubic": Polynomial(3)}
 KERNEL = Setting("Kernel", {k: k.capitalize() for k in [*WITHOUT_A_WIDTH, "gaussian"]}, "gaussian")
-SIGMA = slider("Width σ", "0.2 0.3 0.4 0.5 0.7 1 1.4 2 3 5", "1")
+SIGMA = slider_setting("Width σ", "0.2 0.3 0.4 0.5 0.7 1 1.4 2 3 5", "1")
 LEGEND = {"positive": "y = +1", "negative": "y = −1", "boundary": "boundary"}
 
 

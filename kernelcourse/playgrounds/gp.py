@@ -9,7 +9,7 @@ from kernelcourse.kernels.vectors import Gaussian, Matern, Periodic, Polynomial
 from kernelcourse.models.gp import GaussianProcess
 from kernelcourse.playgrounds.classifiers import SIGMA
 from kernelcourse.playgrounds.scene import Kind, Preset, Scene, three_digits
-from kernelcourse.playgrounds.state import EXTENT, Rules, Setting, State, slider
+from kernelcourse.playgrounds.state import EXTENT, Rules, Setting, State, slider_setting
 
 LINE = np.linspace(-EXTENT[0], EXTENT[0], 121)
 MIDDLE = len(LINE) // 2
@@ -93,7 +93,7 @@ GAUSSIAN_PROCESS = Kind(
         {
             "kernel": Setting("Kernel", {k: name for k, (name, _) in KERNELS.items()}, "gaussian"),
             "sigma": SIGMA,
-            "noise": slider("Noise s", "0 0.01 0.03 0.1 0.2 0.3 0.5 1", "0.1"),
+            "noise": slider_setting("Noise s", "0 0.01 0.03 0.1 0.2 0.3 0.5 1", "0.1"),
         },
         has_classes=False,
     ),

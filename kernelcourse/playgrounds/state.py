@@ -23,7 +23,7 @@ class Setting:
     is_slider: bool = False
 
 
-def slider(label: str, values: str, default: str) -> Setting:
+def slider_setting(label: str, values: str, default: str) -> Setting:
     return Setting(label, {v: v.replace("inf", "∞") for v in values.split()}, default, True)
 
 

@@ -7,7 +7,7 @@ from kernelcourse.models.svm import SVM
 from kernelcourse.playgrounds import classifiers
 from kernelcourse.playgrounds.contours import GRID, contours
 from kernelcourse.playgrounds.scene import Kind, Preset, Scene, three_digits
-from kernelcourse.playgrounds.state import EXTENT, Rules, State, slider
+from kernelcourse.playgrounds.state import EXTENT, Rules, State, slider_setting
 from kernelcourse.validation.errors import NotSeparableError
 
 TOL = 1e-6
@@ -118,7 +118,7 @@ SUPPORT_VECTOR_MACHINE = Kind(
         {
             "kernel": classifiers.KERNEL,
             "sigma": classifiers.SIGMA,
-            "C": slider("Price C", "0.01 0.03 0.1 0.3 1 3 10 30 100 1000 inf", "10"),
+            "C": slider_setting("Price C", "0.01 0.03 0.1 0.3 1 3 10 30 100 1000 inf", "10"),
         }
     ),
     draw,

@@ -22,7 +22,7 @@ from kernelcourse.publishing.practice import by_chapter, practice_cells
 
 FOLDER, ZIP = "downloads", "kernelcourse.zip"
 SITE_BRANCH = "gh-pages"  # Colab and Binder open only what is in a repository
-LIBRARIES = ("numpy", "scipy", "matplotlib", "scikit-learn", "ipywidgets", "anywidget")
+REQUIREMENTS = ("numpy", "scipy", "matplotlib", "scikit-learn", "ipywidgets", "anywidget")
 FIND_PACKAGE = """\
 # Run this cell first. It finds the package kernelcourse, or says how to get it.
 import sys
@@ -78,7 +78,7 @@ def write_downloads(app: Sphinx) -> None:
     (folder / ZIP).write_bytes(without_solutions(title, shipped, draw=None))
     if repository:
         (binder := site / "binder").mkdir(exist_ok=True)
-        (binder / "requirements.txt").write_text("\n".join(LIBRARIES) + "\n")
+        (binder / "requirements.txt").write_text("\n".join(REQUIREMENTS) + "\n")
         (binder / "runtime.txt").write_text("python-3.12\n")
 
 
@@ -87,7 +87,7 @@ def _finder(repository: str) -> NotebookNode:
     url = f"https://github.com/{repository}/raw/{SITE_BRANCH}/{FOLDER}/{ZIP}"
     code = FIND_PACKAGE.format(
         zip=ZIP,
-        modules=" ".join(LIBRARIES).replace("scikit-learn", "sklearn"),
+        modules=" ".join(REQUIREMENTS).replace("scikit-learn", "sklearn"),
         imports="from urllib.request import urlretrieve\n" if repository else "",
         otherwise=f'urlretrieve("{url}", package)' if repository else ASK_FOR_ZIP,
     )

@@ -39,7 +39,7 @@ def withheld_ids(setting: Any, exercises: list[Exercise]) -> set[str]:
     return withheld
 
 
-def write_pages(course: Path, withheld: Collection[str], changed_at: float) -> None:
+def write_exercise_pages(course: Path, withheld: Collection[str], changed_at: float) -> None:
     """A withheld solution is never written, so no builder, source link or index can leak it."""
     # Running the solutions takes a while, so the pages record what they were made from.
     folder, state = course / EXERCISE_PAGES, repr((changed_at, sorted(withheld)))

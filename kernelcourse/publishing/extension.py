@@ -16,7 +16,7 @@ from kernelcourse.documents.references import numbered
 from kernelcourse.exercises.catalogue import BANK, read_folders
 from kernelcourse.figures.sliders import STATIC_VARIABLE
 from kernelcourse.publishing import buttons, downloads, scripts, typesetting
-from kernelcourse.publishing.exercise_pages import withheld_ids, write_pages
+from kernelcourse.publishing.exercise_pages import withheld_ids, write_exercise_pages
 
 GITHUB = re.compile(r"https://github\.com/([\w.-]+/[\w.-]+?)(?:\.git)?/?")
 
@@ -63,7 +63,7 @@ def prepare(app: Sphinx, config: Config) -> None:
         withheld = withheld_ids(config.withhold_solutions or [], read_folders([BANK]))
         config.withhold_solutions = sorted(withheld)
         changed_at = _last_change(("classroom/", "cli.py"), *Path(app.srcdir).glob("book/*.ipynb"))
-        write_pages(Path(app.srcdir), withheld, changed_at)
+        write_exercise_pages(Path(app.srcdir), withheld, changed_at)
     except ValueError as error:
         raise ConfigError(str(error)) from error
 

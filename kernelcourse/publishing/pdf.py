@@ -10,7 +10,7 @@ import yaml
 from playwright.sync_api import Browser, Error, Page, Playwright, Route, sync_playwright
 from pypdf import PdfReader
 
-from kernelcourse.publishing.print_layout import entries, one_page
+from kernelcourse.publishing.print_layout import one_page, toc_entries
 
 ORIGIN = "http://book.invalid/"  # never looked up: every request is answered from the site's files
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
@@ -34,7 +34,7 @@ def write_pdf(folder: Path, output: Path) -> int:
     site = folder / "_build" / "html"
     config = yaml.safe_load((folder / "_config.yml").read_text(encoding="utf-8"))
     names = (str(config.get(key, "")) for key in ("title", "author"))
-    html = one_page(site, entries(folder / "_toc.yml"), *names)
+    html = one_page(site, toc_entries(folder / "_toc.yml"), *names)
     with sync_playwright() as playwright, closing(_launch(playwright)) as browser:
         page = _open(browser, site, html)
         # Chromium cannot say on which page a link's target falls, so print once to find out.

@@ -31,20 +31,20 @@ the code that only draws is left out, and the solutions are at the back.</small>
 
 
 @dataclass(frozen=True)
-class Entry:
+class TocEntry:
     page: str
     part: str = ""  # the caption of the part that this page opens
     is_section: bool = False
 
 
-def entries(contents: Path) -> list[Entry]:
+def toc_entries(contents: Path) -> list[TocEntry]:
     """The pages of `_toc.yml`, in order."""
     toc = yaml.safe_load(contents.read_text(encoding="utf-8"))
-    found = [Entry(toc["root"])]
+    found = [TocEntry(toc["root"])]
 
     def visit(item: dict[str, Any], part: str, is_section: bool) -> None:
         if "file" in item:
-            found.append(Entry(re.sub(r"\.(ipynb|md)$", "", item["file"]), part, is_section))
+            found.append(TocEntry(re.sub(r"\.(ipynb|md)$", "", item["file"]), part, is_section))
         for section in item.get("sections", []):
             visit(section, "", True)
 
@@ -54,7 +54,7 @@ def entries(contents: Path) -> list[Entry]:
     return found
 
 
-def one_page(site: Path, pages: list[Entry], title: str, author: str) -> str:
+def one_page(site: Path, pages: list[TocEntry], title: str, author: str) -> str:
     """HTML to be served from the site's root. Its page numbers are yet to be filled in."""
     articles = {entry: _article(site, entry.page) for entry in pages}
     solutions = [block for article in articles.values() for block in _take_solutions(article)]

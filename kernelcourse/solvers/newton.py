@@ -11,7 +11,7 @@ from kernelcourse.solvers.rows import FeatureSpace
 
 Move: TypeAlias = tuple[Vector, float]
 Direction: TypeAlias = Callable[[Vector, Vector, Vector], Move]
-Metric: TypeAlias = Callable[[Vector], Vector]
+LinearMap: TypeAlias = Callable[[Vector], Vector]
 
 MAX_STEPS = 200
 # While a score moves by ½, its curvature cannot double, and a Newton move is sure to descend.
@@ -59,7 +59,7 @@ def _primal_move(X: Matrix, w: Vector, slope: Vector, curvature: Vector) -> Move
 
 
 def _descend(
-    A: Matrix, metric: Metric, direction: Direction, y: Signs, C: float, tol: float
+    A: Matrix, metric: LinearMap, direction: Direction, y: Signs, C: float, tol: float
 ) -> tuple[Vector, float, bool]:
     """Minimise over v and b, where the scores are Av + b and ‖w‖² is v·metric(v)."""
 

@@ -16,7 +16,7 @@ import yaml
 from kernelcourse.documents import book
 from kernelcourse.exercises.catalogue import BANK, read_folders
 from kernelcourse.publishing.exercise_pages import withheld_ids
-from kernelcourse.publishing.print_layout import entries, one_page
+from kernelcourse.publishing.print_layout import one_page, toc_entries
 
 ROOT = Path(__file__).parents[2]
 CHAPTER = "02-mistake-bound"
@@ -46,7 +46,7 @@ def build(folder, withheld, repository=""):
         shipped = json.loads(package.read("kernelcourse/handout.json"))["exercises"]
     assert set(shipped).isdisjoint(withheld_ids(withheld, read_folders([BANK])))
     # The layout is what the PDF prints.
-    printed = one_page(folder / "_build" / "html", entries(folder / "_toc.yml"), "", "")
+    printed = one_page(folder / "_build" / "html", toc_entries(folder / "_toc.yml"), "", "")
     for found in SECRETS.values():
         assert found[0] not in packed
         assert (found[0] in printed) == any(found[0] in text for text in texts)

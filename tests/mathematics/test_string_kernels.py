@@ -42,7 +42,7 @@ def gapped_words(x, length, decay):
 
 @given(strings, others, st.integers(1, 4), shares)
 def test_spectrum_counts_pairs_of_equal_words(X, Z, length, share):
-    with patch.object(bags, "RARE", share):
+    with patch.object(bags, "RARE_SHARE", share):
         assert_agrees(kc.Spectrum(length), lambda x, z: len(equal_words(x, z, length)), X, Z)
 
 
@@ -53,7 +53,7 @@ def test_weighted_degree_counts_those_in_the_same_place(X, Z, p, share):
         counts = [sum(i == j for i, j in equal_words(x, z, length)) for length in lengths]
         return np.average(counts, weights=lengths[::-1])
 
-    with patch.object(bags, "RARE", share):
+    with patch.object(bags, "RARE_SHARE", share):
         assert_agrees(kc.WeightedDegree(p), slow, X, Z)
 
 
@@ -64,7 +64,7 @@ def test_subsequence_sums_over_all_choices_of_letters(most, X, Z, length, decay)
         of_x, of_z = gapped_words(x, length, decay), gapped_words(z, length, decay)
         return sum(of_x[word] * of_z[word] for word in of_x)
 
-    with patch.object(subsequences, "MOST_FEATURES", most):
+    with patch.object(subsequences, "MOST_LISTED", most):
         assert_agrees(kc.Subsequence(length, decay), slow, X, Z)
 
 
@@ -72,7 +72,7 @@ def test_subsequence_sums_over_all_choices_of_letters(most, X, Z, length, decay)
 @pytest.mark.parametrize("most", [0, 5000])
 def test_working_in_blocks_changes_nothing(k, most, monkeypatch):
     whole = k(WORDS)
-    monkeypatch.setattr(subsequences, "MOST_FEATURES", most)
+    monkeypatch.setattr(subsequences, "MOST_LISTED", most)
     for module in (bags, subsequences):
         monkeypatch.setattr(
             module, "blocks", lambda n, _: [slice(i, i + 5) for i in range(0, n, 5)]

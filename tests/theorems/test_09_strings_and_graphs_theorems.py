@@ -84,7 +84,7 @@ def test_the_subsequence_recursion(x, z, length, decay, most_features):
             features["".join(x[i] for i in places)] += decay ** (places[-1] - places[0] + 1)
         return features
 
-    with patch.object(subsequences, "MOST_FEATURES", most_features):
+    with patch.object(subsequences, "MOST_LISTED", most_features):
         assert kc.Subsequence(length, decay)([x], [z])[0, 0] == approx(dot(phi(x), phi(z)))
 
 
