@@ -10,7 +10,7 @@ import numpy as np
 
 from kernelcourse.arrays import Indices, Labels, Points, Seed, Vector
 from kernelcourse.estimators.classifier import Classifier
-from kernelcourse.estimators.reductions import AgainstTheRest
+from kernelcourse.estimators.reductions import OneVsRestScores
 from kernelcourse.estimators.scikit_learn import fresh_copy
 from kernelcourse.estimators.training import TrainingSet
 from kernelcourse.validation.data import as_labels, as_signs, check_known, classes_of
@@ -89,7 +89,7 @@ class OnlineClassifier(Classifier, ABC):
         for model, label in zip(models, self.classes_, strict=True):
             model.average = self.average
             model.partial_fit(X, y == label, classes=[False, True])
-        self.estimators_, self._f = models, AgainstTheRest(models)
+        self.estimators_, self._f = models, OneVsRestScores(models)
 
     def _fit(self, data: TrainingSet) -> None:
         rng = as_generator(self.random_state)
@@ -119,10 +119,9 @@ class OnlineClassifier(Classifier, ABC):
         self._n_steps, self._n_rows = n_steps, self._n_rows + len(order)
         self.n_mistakes_, self.converged_ = len(self._mistakes.step), len(wrong) == 0
 
-    def _weight_of_each_row(self, *, average: bool) -> Vector:
-        """A row's mistakes. In the average, each counts for the share of the run that it lasted."""
-        step = self._mistakes.step
-        shares = shares_in_average(step, self._n_steps) if average else np.ones(len(step))
+    def _averaged_alpha(self) -> Vector:
+        """Each row's mistakes, with each counted for the share of the run that it lasted."""
+        shares = shares_in_average(self._mistakes.step, self._n_steps)
         return np.bincount(self._mistakes.index, shares, self._n_rows).astype(np.float64)
 
     @abstractmethod

@@ -7,12 +7,11 @@ from kernelcourse.arrays import Indices, Matrix, Vector
 from kernelcourse.kernels.base import Kernel
 from kernelcourse.kernels.vectors import Gaussian, Linear, Polynomial
 from kernelcourse.playgrounds.contours import contours
-from kernelcourse.playgrounds.scene import Shape
-from kernelcourse.playgrounds.state import EXTENT, Setting, State, slider
+from kernelcourse.playgrounds.state import EXTENT, Setting, State, slider_setting
 
 WITHOUT_A_WIDTH = {"linear": Linear(), "quadratic": Polynomial(2), "cubic": Polynomial(3)}
 KERNEL = Setting("Kernel", {k: k.capitalize() for k in [*WITHOUT_A_WIDTH, "gaussian"]}, "gaussian")
-SIGMA = slider("Width σ", "0.2 0.3 0.4 0.5 0.7 1 1.4 2 3 5", "1")
+SIGMA = slider_setting("Width σ", "0.2 0.3 0.4 0.5 0.7 1 1.4 2 3 5", "1")
 LEGEND = {"positive": "y = +1", "negative": "y = −1", "boundary": "boundary"}
 
 
@@ -26,14 +25,10 @@ def is_separable_in_theory(state: State) -> bool:
     return state.settings.get("kernel") == "gaussian" and len(places) == len(points)
 
 
-def regions(scores: Vector) -> list[Shape]:
+def regions(scores: Vector) -> dict[str, list[Matrix]]:
     """Each class's tint, and the boundary, from the scores on the grid."""
-    positive, negative = contours(scores), contours(-scores)
-    return [
-        Shape("positive-side", positive),
-        Shape("negative-side", negative),
-        Shape("boundary", positive),
-    ]
+    positive = contours(scores)
+    return {"positive-side": positive, "negative-side": contours(-scores), "boundary": positive}
 
 
 def labelled(X: Matrix, y: Indices, stretch: float = 1.0) -> Matrix:

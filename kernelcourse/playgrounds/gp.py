@@ -8,8 +8,8 @@ from kernelcourse.kernels.base import Kernel
 from kernelcourse.kernels.vectors import Gaussian, Matern, Periodic, Polynomial
 from kernelcourse.models.gp import GaussianProcess
 from kernelcourse.playgrounds.classifiers import SIGMA
-from kernelcourse.playgrounds.scene import Kind, Preset, Scene, Shape, three_digits
-from kernelcourse.playgrounds.state import EXTENT, Rules, Setting, State, slider
+from kernelcourse.playgrounds.scene import Kind, Preset, Scene, three_digits
+from kernelcourse.playgrounds.state import EXTENT, Rules, Setting, State, slider_setting
 
 LINE = np.linspace(-EXTENT[0], EXTENT[0], 121)
 MIDDLE = len(LINE) // 2
@@ -49,11 +49,9 @@ def draw(state: State) -> Scene:
     # One seed, so that the samples bend with the data and do not flicker.
     samples = model.sample(line, n_samples=3, random_state=4)
     above, below = (np.column_stack([LINE, mean + side * deviation]) for side in (2, -2))
-    scene.shapes = [
-        Shape("band", [np.vstack([above, below[::-1]])]),
-        Shape("sample", [np.column_stack([LINE, sample]) for sample in samples]),
-        Shape("mean", [np.column_stack([LINE, mean])]),
-    ]
+    scene.curves["band"] = [np.vstack([above, below[::-1]])]
+    scene.curves["sample"] = [np.column_stack([LINE, sample]) for sample in samples]
+    scene.curves["mean"] = [np.column_stack([LINE, mean])]
     return scene
 
 
@@ -95,7 +93,7 @@ GAUSSIAN_PROCESS = Kind(
         {
             "kernel": Setting("Kernel", {k: name for k, (name, _) in KERNELS.items()}, "gaussian"),
             "sigma": SIGMA,
-            "noise": slider("Noise s", "0 0.01 0.03 0.1 0.2 0.3 0.5 1", "0.1"),
+            "noise": slider_setting("Noise s", "0 0.01 0.03 0.1 0.2 0.3 0.5 1", "0.1"),
         },
         has_classes=False,
     ),
