@@ -14,7 +14,7 @@ import pytest
 from made_up import CHOICE, marks
 
 from kernelcourse.classroom.records.plan import Limits
-from kernelcourse.classroom.running import confinement, kernel, worker
+from kernelcourse.classroom.running import confinement, shells, worker
 from kernelcourse.classroom.running.confinement import PACKAGE, Confinement, Method
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="These try Linux's mechanism.")
@@ -24,7 +24,7 @@ ONE = f"title: T\nexercises: [{CHOICE}]\n"
 @pytest.fixture
 def shell(monkeypatch):
     monkeypatch.setenv("KC_TOKEN", "the instructor's")
-    confined = kernel.Kernel(Confinement(Method.SYSTEM), Limits(memory_mb=500), threading.Event())
+    confined = shells.Launcher(Confinement(Method.SYSTEM), Limits(memory_mb=500), threading.Event())
     yield confined
     confined.close()
     assert not confined.folder.exists()
@@ -175,7 +175,7 @@ def test_without_proof_of_confinement_nothing_is_run(course, monkeypatch, fault)
     if fault == "leaks":
         monkeypatch.setattr(Confinement, "on_linux", lambda *_: {})
     else:
-        monkeypatch.setattr(kernel, "FORKS", False)  # as on Windows
+        monkeypatch.setattr(shells, "FORKS", False)  # as on Windows
     sign = course.root / "it ran"
     notebook = course.notebook().solved().add(f"open({str(sign)!r}, 'w').close()", at=1)
     printed = course.grade({"a.ipynb": notebook}, code=1)
@@ -195,7 +195,7 @@ def test_a_secret_among_pythons_own_files_is_hidden_and_its_neighbours_are_not(
     (folder / "shortcut").symlink_to(folder / "hw1")
     monkeypatch.syspath_prepend(folder)
     hiding = Confinement(Method.SYSTEM, (folder / "hw1",))
-    shell = kernel.Kernel(hiding, Limits(), threading.Event())
+    shell = shells.Launcher(hiding, Limits(), threading.Event())
     try:
         paths = [*folder.glob("*/*")]
         readable = [

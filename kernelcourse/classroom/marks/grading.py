@@ -19,7 +19,7 @@ from kernelcourse.classroom.records.uploads import content_of
 from kernelcourse.classroom.running.confinement import Confinement
 from kernelcourse.classroom.running.execution import Collected, collect_answers
 from kernelcourse.classroom.running.judge import Judge, NoVerdict
-from kernelcourse.classroom.running.kernel import Kernel
+from kernelcourse.classroom.running.shells import Launcher
 from kernelcourse.exercises.checker import login_of
 from kernelcourse.exercises.source import Exercise
 from kernelcourse.validation.wording import quantity
@@ -95,14 +95,14 @@ class Grader:
 
     assignment: Assignment
     package: bytes
-    kernel: Kernel
+    launcher: Launcher
     judge: Judge
 
     def grade(self, cells: list[Cell], login: str, own_files: Mapping[str, bytes]) -> Result:
         assignment, marked = self.assignment, {}
         self.judge.forget()
         beside = {**own_files, assignment.package_name: self.package}
-        answers = collect_answers(assignment, self.kernel, self.judge, cells, login, beside)
+        answers = collect_answers(assignment, self.launcher, self.judge, cells, login, beside)
         for exercise in (exercise for exercise in assignment.exercises if exercise.auto):
             answer = answers.get(exercise.id)
             mark = self._marked(exercise, answer)
@@ -140,16 +140,16 @@ class Grader:
 @contextmanager
 def graders(assignment: Assignment, confinement: Confinement, count: int) -> Iterator[list[Grader]]:
     """Raises NotConfined before any of them is given a notebook."""
-    cancelled, kernels, judges = threading.Event(), list[Kernel](), list[Judge]()
+    cancelled, launchers, judges = threading.Event(), list[Launcher](), list[Judge]()
     with ExitStack() as stack:
         for _ in range(count):
-            kernels.append(Kernel(confinement, assignment.plan.limits, cancelled))
-            stack.callback(kernels[-1].close)
+            launchers.append(Launcher(confinement, assignment.plan.limits, cancelled))
+            stack.callback(launchers[-1].close)
             judges.append(Judge(assignment, cancelled))
             stack.callback(judges[-1].close)
         package = precompiled(student_package(assignment, with_guidance=False))
-        kernels[0].prove_confinement()
-        yield [Grader(assignment, package, *pair) for pair in zip(kernels, judges, strict=True)]
+        launchers[0].prove_confinement()
+        yield [Grader(assignment, package, *pair) for pair in zip(launchers, judges, strict=True)]
 
 
 def grade_all(
@@ -183,5 +183,5 @@ def grade_all(
             future.result()
             done()
     finally:
-        team[0].kernel.cancelled.set()
+        team[0].launcher.cancelled.set()
         pool.shutdown(cancel_futures=True)

@@ -25,7 +25,7 @@ TOTAL = "total"
 
 
 @dataclass(frozen=True)
-class Entry:
+class TypedMark:
     row: int
     mark: float | None
     comment: str
@@ -111,7 +111,7 @@ class ManualMarks:
                 self._set(row, name, as_text(text))
             self._set(row, "exercise", exercise)
 
-    def entry(self, student: Student, exercise: str, version: str, seen: str) -> Entry | None:
+    def entry(self, student: Student, exercise: str, version: str, seen: str) -> TypedMark | None:
         """What the instructor has entered.
 
         `version` identifies the work that now counts, and `seen` the work that was last reported,
@@ -131,7 +131,7 @@ class ManualMarks:
             doubt = f"{what} has changed since it was marked. Clear its `version` to confirm it."
         elif format_number(as_number(self._cell(row, "out of"))) != format_number(maximum):
             doubt = f"it was not marked out of {maximum:g}. Clear its `out of` to confirm it."
-        return Entry(number, mark, row[self._columns["comment"]].strip(), doubt)
+        return TypedMark(number, mark, row[self._columns["comment"]].strip(), doubt)
 
     def _set(self, row: list[str], name: str, text: str) -> None:
         self._is_changed |= row[self._columns[name]] != text

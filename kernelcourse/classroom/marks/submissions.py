@@ -68,8 +68,8 @@ class Submission:
     def is_late(self, assignment: Assignment) -> bool | None:
         """Whether the notebook that counts was late, or its code or data. None if unknown."""
         helpers = [u for u in self.helpers(assignment) if u.path.suffix not in SHOWN_ENDINGS]
-        counted = [self.chosen, *helpers] if self.chosen else [None]
-        verdicts = {self._was_late(assignment, upload) for upload in counted}
+        marked = [self.chosen, *helpers] if self.chosen else [None]
+        verdicts = {self._was_late(assignment, upload) for upload in marked}
         return True in verdicts or (None if None in verdicts else False)
 
     def _was_late(self, assignment: Assignment, file: Upload | None) -> bool | None:

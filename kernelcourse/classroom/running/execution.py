@@ -11,7 +11,7 @@ from typing import Any, get_args
 from kernelcourse.classroom.records.assignment import Assignment
 from kernelcourse.classroom.records.notebooks import Cell, defines, mentions
 from kernelcourse.classroom.running.judge import Judge, NoVerdict
-from kernelcourse.classroom.running.kernel import SECONDS_TO_START, Ending, Kernel
+from kernelcourse.classroom.running.shells import SECONDS_TO_START, Ending, Launcher
 from kernelcourse.exercises.running import LIBRARIES, Fault, Outcome
 from kernelcourse.exercises.source import Exercise
 
@@ -75,7 +75,7 @@ class OutOfTime(Exception):
 
 def collect_answers(
     assignment: Assignment,
-    kernel: Kernel,
+    launcher: Launcher,
     judge: Judge,
     cells: list[Cell],
     login: str,
@@ -86,7 +86,7 @@ def collect_answers(
     prelude = PRELUDE.format(login=_typed(code, login))
     checked = [exercise for exercise in assignment.exercises if exercise.auto]
     with_package = prelude + WITH_PACKAGE.format(package=assignment.package_name)
-    run = _Run(assignment, kernel, judge, checked, code, with_package, files, ("kernelcourse",))
+    run = _Run(assignment, launcher, judge, checked, code, with_package, files, ("kernelcourse",))
     answers = run.finish()
 
     # A notebook can undo anything that watches it. It cannot call a library that is not there.
@@ -98,7 +98,7 @@ def collect_answers(
     if earning := [exercise for exercise, credit in credits.items() if credit]:
         own = {name: data for name, data in files.items() if not name.startswith("kernelcourse")}
         prelude += WITHOUT_LIBRARIES
-        bare = _Run(assignment, kernel, judge, earning, code, prelude, own, LIBRARIES)
+        bare = _Run(assignment, launcher, judge, earning, code, prelude, own, LIBRARIES)
         again = bare.finish()
         for exercise in earning:
             if exercise.id not in again:
@@ -118,7 +118,7 @@ def _borrowed(answer: Collected) -> Collected:
 @dataclass
 class _Run:
     assignment: Assignment
-    kernel: Kernel
+    launcher: Launcher
     judge: Judge
     exercises: list[Exercise]
     code: list[str]
@@ -138,7 +138,7 @@ class _Run:
             with contextlib.suppress(OutOfTime):
                 self.through()
         finally:
-            self.kernel.stop()
+            self.launcher.stop()
         return self.settled()
 
     def through(self) -> None:
@@ -173,7 +173,9 @@ class _Run:
                     NO_MODULE.search(outcome.detail) for outcome in answer.outcomes
                 ):
                     answer = replace(answer, absent_module=self.absent_module)
-                doubt = answer.doubt or _doubt([outcome.detail for outcome in answer.outcomes])
+                doubt = answer.doubt or _graders_doing(
+                    [outcome.detail for outcome in answer.outcomes]
+                )
                 if self.lacked_a_name(exercise) or UNREAD.match(self.last_doubt):
                     doubt = doubt or self.last_doubt
                 answers[exercise.id] = replace(answer, doubt=doubt)
@@ -214,7 +216,7 @@ class _Run:
             self.survivors.append(source)
         self.note_absence(" ".join(ending.errors))
         if not UNREAD.match(self.last_doubt):
-            self.last_doubt = _doubt(ending.errors) or self.last_doubt
+            self.last_doubt = _graders_doing(ending.errors) or self.last_doubt
         return ending
 
     def note_absence(self, error: str) -> None:
@@ -222,24 +224,24 @@ class _Run:
             self.absent_module = absent[1]
 
     def execute(self, *request: Any) -> Ending:
-        while not self.kernel.is_alive:
+        while not self.launcher.is_alive:
             self.restart()
         if self.seconds_left <= 0:
             raise OutOfTime
         start = time.monotonic()
-        ending = self.kernel.ask(self.limits.seconds_a_cell, *request)
+        ending = self.launcher.ask(self.limits.seconds_a_cell, *request)
         self.seconds_left -= time.monotonic() - start
         return ending
 
     def restart(self) -> None:
-        self.kernel.start(self.files, self.unreadable_libraries)
-        if error := self.kernel.ask(SECONDS_TO_START, "run", self.prelude).error:
+        self.launcher.start(self.files, self.unreadable_libraries)
+        if error := self.launcher.ask(SECONDS_TO_START, "run", self.prelude).error:
             raise RuntimeError(f"The kernel could not be set up. {error}")
         earlier, self.survivors = self.survivors, []
         for place, source in enumerate(earlier):
             if not self.execute("run", source).was_stopped:
                 self.survivors.append(source)
-            elif not self.kernel.is_alive:
+            elif not self.launcher.is_alive:
                 self.survivors += earlier[place + 1 :]
                 return
 
@@ -257,7 +259,7 @@ class _Run:
         answer, earlier = self.read(exercise), self.answers.get(exercise.id)
         if answer.is_blank and after.error:
             answer = _failure(f"Its cell did not finish. {after.error}")
-        answer = replace(answer, doubt=_doubt(after.errors))
+        answer = replace(answer, doubt=_graders_doing(after.errors))
         if earlier is None:
             counts = True
         elif not answer.is_real:
@@ -272,7 +274,7 @@ class _Run:
             self.answers[exercise.id] = answer
 
 
-def _doubt(errors: Iterable[str]) -> str:
+def _graders_doing(errors: Iterable[str]) -> str:
     return next((found[0] for error in errors if (found := ONLY_HERE.search(error))), "")
 
 

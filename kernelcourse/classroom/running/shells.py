@@ -28,7 +28,7 @@ THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 MAIN = """\
 import json, sys
 sys.path[1:] = {path!r}
-from kernelcourse.classroom.running.inside.launcher import main
+from kernelcourse.classroom.running.inside.start import main
 main(json.loads(sys.argv[1]))
 """
 
@@ -47,7 +47,7 @@ class Ending:
         return " ".join(self.errors[:3])
 
 
-class Kernel:
+class Launcher:
     """It runs one shell at a time."""
 
     def __init__(
