@@ -54,7 +54,7 @@ def walk(course):
     first = {
         "studenta_101_9001_hw1.ipynb": work_of(course, "stu-a"),
         "studentb_102_9002_hw1.ipynb": work_of(course, "stu-v", slips),
-        "studentc_103_9003_hw1.pdf": "%PDF-1.7",
+        "studentc_103_9003_hw1.ipynb": work_of(course, "stu-c")[:2000],
         "studentd_LATE_104_9004_hw1.ipynb": work_of(course, "stu-d", {CODE: find(CODE).starter}),
     }
     download("submissions.zip", first, day=18)
