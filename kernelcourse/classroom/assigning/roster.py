@@ -47,11 +47,8 @@ def enrol(assignment: Assignment, students: list[Student]) -> None:
     """Replace the roster. Work and marks follow a student who has left, or whose id has changed."""
     now, present_ids = Directory(students), {}
     has_work = (assignment.records / "uploads.json").exists()
-    earlier, assignment.roster, assignment.former = (
-        [*assignment.former, *assignment.roster],
-        students,
-        [],
-    )
+    earlier = [*assignment.former, *assignment.roster]
+    assignment.roster, assignment.former = students, []
     for old in earlier:
         namesakes = [student for student in students if old.name and student.name == old.name]
         by_id, by_login = now.with_id(old.id), now.with_login(old.login)

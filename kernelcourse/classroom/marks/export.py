@@ -1,6 +1,5 @@
 """Make the file that an LMS imports, and pack the feedback to go with it."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -11,7 +10,7 @@ from kernelcourse.classroom.marks.gradebook import Row
 from kernelcourse.classroom.marks.pages import feedback_name, feedback_page
 from kernelcourse.classroom.marks.submissions import Class
 from kernelcourse.classroom.records.assignment import Assignment
-from kernelcourse.classroom.records.students import Line, Student, words_of
+from kernelcourse.classroom.records.students import WHOLE_AS_DECIMAL, Line, Student, words_of
 from kernelcourse.classroom.records.tables import (
     Table,
     as_number,
@@ -54,7 +53,7 @@ def fill(system: System, sheet: Sheet, students: Class, rows: list[Row], factor:
             filled.left_out.append((who, row.why_not_final if row else "Nothing was handed in."))
             continue
         cells = [cell if cell == "-" else as_text(cell) for cell in map(str.strip, line.cells)]
-        cells[sheet.ids] = re.sub(r"^(\d+)[.,]0$", r"\1", cells[sheet.ids])
+        cells[sheet.ids] = WHOLE_AS_DECIMAL.sub(r"\1", cells[sheet.ids])
         cells[sheet.grades] = new
         entries.append(cells)
     if len(unplaced) == len(rows):
@@ -62,9 +61,8 @@ def fill(system: System, sheet: Sheet, students: Class, rows: list[Row], factor:
     filled.strangers = [student for student, row in unplaced.items() if row.submission.uploads]
     columns = sorted({*sheet.kept, sheet.ids, sheet.grades})
     lines = [[cell.strip() for cell in table.header], *sheet.above, *entries]
-    filled.content = Table(table.path, [[row[i] for i in columns] for row in lines]).encoded(
-        "utf-8"
-    )
+    upload = Table(table.path, [[row[i] for i in columns] for row in lines])
+    filled.content = upload.encoded("utf-8")
     return filled
 
 

@@ -11,7 +11,8 @@ from typing import Any, get_args
 from kernelcourse.classroom.records.assignment import Assignment
 from kernelcourse.classroom.records.notebooks import Cell, defines, mentions
 from kernelcourse.classroom.running.judge import Judge, NoVerdict
-from kernelcourse.classroom.running.shells import SECONDS_TO_START, Ending, Launcher
+from kernelcourse.classroom.running.shells import Ending, Launcher
+from kernelcourse.classroom.running.worker import SECONDS_TO_START
 from kernelcourse.exercises.running import LIBRARIES, Fault, Outcome
 from kernelcourse.exercises.source import Exercise
 

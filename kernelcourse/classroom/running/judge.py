@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import kernelcourse
 from kernelcourse.classroom.running.inside.pipes import serve
-from kernelcourse.classroom.running.worker import Worker
+from kernelcourse.classroom.running.worker import SECONDS_TO_START, Worker
 from kernelcourse.exercises.draws import AssignedChecker, Draw
 from kernelcourse.exercises.feedback import Feedback, assess
 from kernelcourse.exercises.running import Case, Outcome
@@ -17,8 +17,6 @@ from kernelcourse.exercises.source import Exercise
 
 if TYPE_CHECKING:
     from kernelcourse.classroom.records.assignment import Assignment
-
-SECONDS_TO_START = 120
 
 
 class NoVerdict(Exception):

@@ -20,10 +20,9 @@ import matplotlib
 from kernelcourse.browser.packing import zipped
 from kernelcourse.classroom.records.plan import Limits
 from kernelcourse.classroom.running.confinement import PACKAGE, Confinement, python_path
-from kernelcourse.classroom.running.worker import MOST_MB_ON_DISK, Worker
+from kernelcourse.classroom.running.worker import MOST_MB_ON_DISK, SECONDS_TO_START, Worker
 
 FORKS = sys.platform == "linux"
-SECONDS_TO_START = 120
 THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 MAIN = """\
 import json, sys

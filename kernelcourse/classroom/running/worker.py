@@ -19,6 +19,7 @@ import psutil
 from kernelcourse.validation.wording import quantity
 
 POLL = 0.05  # seconds between looks at the limits
+SECONDS_TO_START = 120
 GRACE = 2.0  # seconds for an interrupted cell to stop
 MOST_REPLY_BYTES = 20_000_000
 MOST_PROCESSES, MOST_THREADS = 32, 256
@@ -48,6 +49,7 @@ class Worker:
     cancelled: threading.Event
     scratch: Path | None = None
     is_alive: bool = True
+    _exchange: threading.Thread | None = None
 
     @classmethod
     def spawn(
@@ -107,7 +109,7 @@ class Worker:
         if self.is_alive:
             self.is_alive = False
             self.end()
-            if exchange := getattr(self, "_exchange", None):
+            if exchange := self._exchange:
                 exchange.join(GRACE)
             if not (exchange and exchange.is_alive()):  # or closing would wait for it
                 for pipe in (self.requests, self.replies):
